@@ -1,0 +1,1 @@
+"""Speed beside peer libraries, measured side by side in one run."""

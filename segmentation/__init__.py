@@ -1,0 +1,43 @@
+"""Market segmentation: from a survey file to named segments.
+
+Names load on first use, so that `segmentation --help` does not wait for pandas.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from segmentation.core.errors import SegmentationError as SegmentationError
+    from segmentation.core.features import Filter as Filter
+    from segmentation.evaluation import indices as indices
+    from segmentation.evaluation import sweep as sweep
+    from segmentation.methods import Hierarchical as Hierarchical
+    from segmentation.methods import KMeans as KMeans
+    from segmentation.methods import fit as fit
+    from segmentation.preparation import prepare as prepare
+    from segmentation.reading import read as read
+    from segmentation.study import open_study as open_study
+
+_HOMES = {
+    "SegmentationError": "core.errors",
+    "Filter": "core.features",
+    "read": "reading",
+    "prepare": "preparation",
+    "Hierarchical": "methods",
+    "KMeans": "methods",
+    "fit": "methods",
+    "sweep": "evaluation",
+    "indices": "evaluation",
+    "open_study": "study",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'segmentation' has no attribute {name!r}")
+    return getattr(import_module(f"segmentation.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,66 @@
+"""A file of answers, and what each of its columns means."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Literal
+
+import pandas as pd
+
+from segmentation.core.errors import SegmentationError
+from segmentation.core.record import Record
+from segmentation.core.wording import count, quoted
+
+Kind = Literal["number", "rating", "binary", "category", "text", "id", "date"]
+NUMERIC: tuple[Kind, ...] = ("number", "rating", "binary")
+
+
+class Variable(Record):
+    """One column: enough to turn its cells into answers, in this file or the next."""
+
+    name: str
+    label: str
+    heading: str  # as the file has it, which may be blank or repeated
+    kind: Kind
+    decimal: Literal[".", ","] = "."
+    codes: dict[str, float] = {}  # answers given in words, in lower case, and their numbers
+    value_labels: dict[float, str] = {}
+    notes: tuple[str, ...] = ()
+
+    @property
+    def numeric(self) -> bool:
+        return self.kind in NUMERIC
+
+    @property
+    def analysable(self) -> bool:
+        """Whether it can form or describe segments."""
+        return self.numeric or self.kind == "category"
+
+    def answer_label(self, answer: object) -> str:
+        if isinstance(answer, float):
+            return self.value_labels.get(answer, f"{answer:.12g}")
+        return str(answer)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Survey:
+    """Every respondent in file order: `cells` as they were read, `data` as typed answers."""
+
+    name: str
+    cells: pd.DataFrame
+    data: pd.DataFrame
+    variables: Mapping[str, Variable]
+    notes: tuple[str, ...] = ()
+
+    def variable(self, name: str) -> Variable:
+        if name in self.variables:
+            return self.variables[name]
+        close = get_close_matches(str(name), self.variables)
+        hint = (
+            f"Did you mean {quoted(close[:1])}?" if close else f"It has {quoted(self.variables)}."
+        )
+        raise SegmentationError(f"The file has no variable named “{name}”. {hint}")
+
+    def __repr__(self) -> str:
+        rows, columns = self.data.shape
+        return f"<Survey {self.name!r}: {count(rows, 'respondent')}, {count(columns, 'variable')}>"

@@ -1,0 +1,57 @@
+"""A result as rows and columns, rendered alike on screen and in every export."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
+
+import pandas as pd
+
+
+class Format(NamedTuple):
+    decimals: int
+    percent: bool = False  # the number is a share, from 0 to 1
+    grouped: bool = True
+
+    def __call__(self, number: float) -> str:
+        if pd.isna(number):
+            return ""
+        return f"{number:z{',' * self.grouped}.{self.decimals}{'%' if self.percent else 'f'}}"
+
+
+COUNT = Format(0)
+SERIAL = Format(0, grouped=False)
+MEAN = Format(2)
+EXACT = Format(3)
+SHARE = Format(1, percent=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Unrounded numbers and how to show them.
+
+    A column without an entry in `formats` holds text. An entry is one format, or one per row.
+    """
+
+    title: str
+    frame: pd.DataFrame
+    formats: Mapping[str, Format | Sequence[Format]] = field(default_factory=dict)
+    footnotes: tuple[str, ...] = ()
+
+    def column_formats(self, column: str) -> Sequence[Format]:
+        formats = self.formats[column]
+        return [formats] * len(self.frame) if isinstance(formats, Format) else formats
+
+    def last_first(self) -> Self:
+        formats = {
+            name: show if isinstance(show, Format) else show[::-1]
+            for name, show in self.formats.items()
+        }
+        return replace(self, frame=self.frame[::-1], formats=formats)
+
+    def text(self) -> pd.DataFrame:
+        """Every cell as a reader sees it."""
+        shown = self.frame.copy()
+        for column in self.formats:
+            pairs = zip(self.column_formats(column), self.frame[column], strict=True)
+            shown[column] = [show(number) for show, number in pairs]
+        return shown

@@ -1,0 +1,1 @@
+"""Arithmetic on plain arrays: weighted statistics, distances and the compiled kernels."""

@@ -1,0 +1,80 @@
+"""Hartigan and Wong's (1979) transfers: move one point whenever that lowers the sum of squares."""
+
+import numpy as np
+
+from segmentation.core.record import Floats, Ints
+from segmentation.numerics.kernel import TIE, kernel, stop_if_cancelled
+from segmentation.numerics.weighted import group_means, squared_distance, squares_from
+
+_MOST_ROUNDS = 200
+_QUICK_PASSES = 50
+_CLOSE = 1.03  # a point is worth another look when its best move costs under this share of staying
+
+
+def transfer(values: Floats, weights: Floats, groups: Ints, k: int) -> bool:
+    """Improve `groups` in place, leaving none empty. True when no transfer helps any more."""
+    _fill_empty(values, weights, groups, k)
+    everyone = np.arange(len(values))
+    for _ in range(_MOST_ROUNDS):
+        stop_if_cancelled()
+        state = (
+            group_means(values, weights, groups, k),
+            np.bincount(groups, weights),
+            np.bincount(groups),
+        )
+        moved, close = _pass(values, weights, groups, everyone, *state)
+        if not moved:
+            return True
+        for _ in range(_QUICK_PASSES):
+            if not _pass(values, weights, groups, close, *state)[0]:
+                break
+    return False
+
+
+def _fill_empty(values: Floats, weights: Floats, groups: Ints, k: int) -> None:
+    """Give each empty group the point that fits its own worst."""
+    for empty in np.flatnonzero(np.bincount(groups, minlength=k) == 0):
+        misfit = weights * squares_from(values, group_means(values, weights, groups, k), groups)
+        misfit[np.bincount(groups)[groups] == 1] = -1
+        groups[np.argmax(misfit >= misfit.max() * (1 - TIE))] = empty
+
+
+@kernel
+def _pass(
+    values: Floats,
+    weights: Floats,
+    groups: Ints,
+    points: Ints,
+    centres: Floats,
+    mass: Floats,
+    size: Ints,
+) -> tuple[int, Ints]:
+    """Offer each of `points` a move. Returns how many took it, and those that came close."""
+    moved, close, found = 0, np.empty(len(points), dtype=np.intp), 0
+    for point in points:
+        old, weight = groups[point], weights[point]
+        if size[old] == 1:
+            continue
+        stay = squared_distance(values, point, centres, old) * mass[old] / (mass[old] - weight)
+        new, go = old, np.inf
+        for group in range(len(centres)):
+            if group != old:
+                cost = squared_distance(values, point, centres, group)
+                cost *= mass[group] / (mass[group] + weight)
+                if cost < go * (1 - TIE):
+                    new, go = group, cost
+        if go < stay * _CLOSE:
+            close[found] = point
+            found += 1
+        if go < stay * (1 - TIE):
+            groups[point] = new
+            moved += 1
+            for group, sign in ((old, -1), (new, 1)):
+                mass[group] += sign * weight
+                size[group] += sign
+                pull = sign * weight / mass[group]
+                for column in range(values.shape[1]):
+                    centres[group, column] += pull * (
+                        values[point, column] - centres[group, column]
+                    )
+    return moved, close[:found]
