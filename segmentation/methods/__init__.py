@@ -1,0 +1,38 @@
+"""From Features to a Solution. A method is one file here and one entry in `AnyMethod`."""
+
+from typing import Annotated, get_args
+
+from pydantic import Field
+
+from segmentation.core.errors import SegmentationError
+from segmentation.core.solution import Method
+from segmentation.core.wording import listing
+from segmentation.methods.fitting import fit, fit_each, strays
+from segmentation.methods.hierarchical import Hierarchical
+from segmentation.methods.kmeans import KMeans
+from segmentation.methods.rules import place
+
+AnyMethod = Annotated[Hierarchical | KMeans, Field(discriminator="name")]
+METHODS: tuple[type[Method], ...] = get_args(get_args(AnyMethod)[0])
+
+
+def named(shorthand: str, **options: object) -> Method:
+    """The method that the command line calls `shorthand`."""
+    for method in METHODS:
+        if (preset := method.shorthands.get(shorthand.lower().replace("-", ""))) is not None:
+            return method.model_validate({**preset, **options})
+    known = [name for method in METHODS for name in method.shorthands]
+    raise SegmentationError(f"There is no method “{shorthand}”. There are {listing(known, 99)}.")
+
+
+__all__ = [
+    "METHODS",
+    "AnyMethod",
+    "Hierarchical",
+    "KMeans",
+    "fit",
+    "fit_each",
+    "named",
+    "place",
+    "strays",
+]

@@ -1,0 +1,81 @@
+"""Learning how to fill and scale the answers, and doing so to any rows."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from segmentation.core.features import Column, Features, Recipe, Scaling
+from segmentation.core.record import Floats, remembered
+from segmentation.core.survey import Variable
+from segmentation.numerics.kernel import TIE
+from segmentation.numerics.points import Points, distinct
+
+
+def learn(
+    variables: Sequence[Variable], answers: pd.DataFrame, weights: Floats, scaling: Scaling
+) -> Recipe:
+    # Each answer's weight is summed from the lightest up, so row order cannot change the rounding.
+    order = np.argsort(weights)
+    columns: list[Column] = []
+    for variable in variables:
+        codes, levels = pd.factorize(answers[variable.name].iloc[order], sort=True)
+        mass = np.bincount(codes + 1, weights[order])[1:]
+        learner = _number if variable.numeric else _category
+        columns.extend(learner(variable.name, levels, mass, len(weights), scaling))
+    return Recipe(variables=tuple(variables), columns=tuple(columns))
+
+
+def apply(recipe: Recipe, answers: pd.DataFrame) -> Floats:
+    """The filled and scaled matrix, a row per row of `answers`."""
+    matrix = np.empty((len(answers), len(recipe.columns)), order="F")
+    for at, column in enumerate(recipe.columns):
+        values = as_numbers(answers[column.variable], column.level)
+        matrix[:, at] = (
+            np.where(np.isnan(values), column.fill, values) - column.centre
+        ) / column.scale
+    return matrix
+
+
+def as_numbers(answers: "pd.Series[Any]", level: object = None) -> Floats:
+    """Numeric answers as they are, or else 1 for those who gave `level` and 0 for the others."""
+    if level is None:
+        return answers.to_numpy(dtype=float)
+    return np.where(answers.isna(), np.nan, answers == level)
+
+
+@remembered
+def points(features: Features) -> Points:
+    """The matrix as distinct weighted rows, which is what distance-based methods fit."""
+    return distinct(apply(features.recipe, features.answers), features.weights)
+
+
+def _number(
+    name: str, levels: "pd.Index[Any]", mass: Floats, people: int, scaling: Scaling
+) -> Iterator[Column]:
+    values = levels.to_numpy(dtype=float)
+    mean, spread = (mass * values).sum() / mass.sum(), np.ptp(values)
+    closest = values[np.abs(values - mean).argmin()]
+    if abs(closest - mean) <= TIE * spread:  # a filled gap must then equal that answer exactly
+        mean = closest
+    # A filled gap lies at the mean, so it adds to n and not to the sum of squares.
+    deviation = np.sqrt((mass * (values - mean) ** 2).sum() / (people - 1))
+    centre, scale = {"z": (mean, deviation), "range": (values[0], spread), "none": (0, 1)}[scaling]
+    yield Column(variable=name, fill=mean, centre=centre, scale=scale)
+
+
+def _category(
+    name: str, levels: "pd.Index[Any]", mass: Floats, people: int, scaling: Scaling
+) -> Iterator[Column]:
+    """A column per level, scaled together so that the question counts as one variable.
+
+    Their variances sum to 1 under z-scores. Otherwise, two different answers lie 1 apart.
+    """
+    shares = mass / mass.sum()
+    variance = mass.sum() * (shares * (1 - shares)).sum() / (people - 1)
+    scale = np.sqrt(variance if scaling == "z" else 2)
+    for level, share in zip(levels, shares, strict=True):
+        yield Column(
+            variable=name, level=level, fill=share, centre=share * (scaling == "z"), scale=scale
+        )
