@@ -1,0 +1,112 @@
+"""Respondents as points."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from segmentation.charts.style import (
+    NEUTRAL,
+    colour,
+    figure,
+    labelled_axis,
+    legend_name,
+    marker,
+    plain,
+)
+from segmentation.core.record import Floats
+from segmentation.profiling.maps import Axis, component_axes, components, shown
+from segmentation.profiling.profile import Profile
+from segmentation.profiling.tables import headings, respondent_labels
+
+_MOST_ARROWS = 8
+
+
+def scatter_chart(
+    profile: Profile, names: Sequence[str], label: str | None, axes: Sequence[Axis]
+) -> go.Figure:
+    """A scatter plot on two axes, and a strip per segment on one."""
+    rows, across = shown(profile.features), axes[0]
+    groups, rng = profile.solution.groups[rows], np.random.default_rng(0)
+    strips = Axis("", groups.astype(float), np.arange(len(names), dtype=float), steps=True)
+    up = axes[1] if len(axes) > 1 else strips
+    x, y = (axis.values + axis.steps * rng.uniform(-0.25, 0.25, len(rows)) for axis in (across, up))
+    who = np.array([plain(text) for text in respondent_labels(profile.features, label, rows)])
+    few = len(rows) <= 40
+    traces: list[dict[str, Any]] = [
+        {
+            "x": x[groups == group],
+            "y": y[groups == group],
+            "name": legend_name(group + 1, names),
+            "mode": "markers+text" if few and label else "markers",
+            "marker": marker(
+                group + 1, size=9 if len(rows) < 200 else 6, opacity=0.9 if few else 0.55
+            ),
+            "text": who[groups == group],
+            "textposition": "top center",
+            "hoverinfo": "text+name",
+            "hoverlabel": {"namelength": -1},
+        }
+        for group in range(len(names))
+    ]
+    numbers = range(1, len(names) + 1)
+    centres = {
+        "x": across.centres,
+        "y": up.centres,
+        "mode": "markers+text",
+        "marker": {
+            "color": [*map(colour, numbers)],
+            "size": 24,
+            "line": {"color": "white", "width": 2},
+        },
+        "text": [*map(str, numbers)],
+        "textfont": {"color": "white", "weight": "bold"},
+        "hovertext": [f"Centre of {legend_name(number, names)}" for number in numbers],
+        "hoverinfo": "text",
+        "showlegend": False,
+    }
+    return figure(
+        [*traces, centres],
+        height=max(260, 80 + 60 * len(names)) if up is strips else 520,
+        showlegend=up is not strips,
+        xaxis={"title": plain(across.title, 90), "zeroline": False, "showgrid": True},
+        yaxis=labelled_axis(headings(names), 30, range=[len(names) - 0.4, -0.6])
+        if up is strips
+        else {"title": plain(up.title, 60), "zeroline": False},
+    )
+
+
+def component_map(profile: Profile, names: Sequence[str], label: str | None) -> go.Figure:
+    """The first two principal components, with a line for each of the variables that they show best."""
+    axes = component_axes(profile)
+    chart = scatter_chart(profile, names, label, axes)
+    if len(axes) < 2:
+        return chart
+    loadings = components(profile.features).loadings
+    reach = np.array([np.quantile(np.abs(axis.values), 0.99) for axis in axes])
+    tips = loadings * reach.min() / np.linalg.norm(loadings, axis=1).max()
+    for item in _spread_out(tips):
+        x, y = tips[item]
+        chart.add_shape(type="line", x0=0, y0=0, x1=x, y1=y, line={"color": NEUTRAL, "width": 1.5})
+        chart.add_annotation(
+            x=x,
+            y=y,
+            text=plain(profile.basis.items[item].label, 28),
+            showarrow=False,
+            xanchor="left" if x > 0 else "right",
+            yanchor="bottom" if y > 0 else "top",
+            bgcolor="rgba(255,255,255,0.8)",
+            font={"color": "#1B1F27", "size": 12},
+        )
+    return chart
+
+
+def _spread_out(tips: Floats) -> list[int]:
+    """The longest lines whose labels would not lie on one another."""
+    lengths, chosen = np.linalg.norm(tips, axis=1), list[int]()
+    for item in np.argsort(-lengths):
+        gaps = np.abs(tips[chosen] - tips[item]) / lengths.max()
+        if lengths[item] > 0.3 * lengths.max() and (gaps > [0.6, 0.2]).any(axis=1).all():
+            chosen.append(int(item))
+    return chosen[:_MOST_ARROWS]

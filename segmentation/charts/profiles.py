@@ -1,0 +1,146 @@
+"""Segments side by side."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from segmentation.charts.style import (
+    NEUTRAL,
+    colour,
+    figure,
+    labelled_axis,
+    legend_name,
+    marker,
+    plain,
+)
+from segmentation.core.record import Floats, Ints
+from segmentation.core.table import MEAN
+from segmentation.profiling.crosstabs import Crosstab
+from segmentation.profiling.profile import Profile
+from segmentation.profiling.tables import headings
+
+MOST_ITEMS = 40
+_DIVERGING = [[0, "#9A7FC4"], [0.5, "#F6F6F6"], [1, "#4FB39B"]]  # none of the segments' colours
+_Z_TITLE = "Standard deviations from the total"
+
+
+def profile_chart(profile: Profile, names: Sequence[str], standardised: bool) -> go.Figure:
+    rows = _items(profile)
+    items, values = [profile.basis.items[row] for row in rows], _values(profile, standardised)
+    series = [("Total", {"color": NEUTRAL, "symbol": "line-ns-open", "size": 14})] + [
+        (legend_name(number, names), marker(number, size=9)) for number in range(1, len(names) + 1)
+    ]
+    texts = _texts(profile, rows, standardised)
+    traces = [
+        {
+            "x": values[at, rows],
+            "y": list(range(len(rows))),
+            "name": name,
+            "mode": "lines+markers",
+            "marker": mark,
+            "line": {"color": mark["color"], "width": 1.5, "dash": "solid" if at else "dot"},
+            "hovertext": [
+                f"{name}<br>{plain(item.label, 60, 4)}: {text}"
+                for item, text in zip(items, texts[at], strict=True)
+            ],
+            "hoverinfo": "text",
+        }
+        for at, (name, mark) in enumerate(series)
+    ]
+    shares = not standardised and all(item.format.percent for item in items)
+    return figure(
+        traces,
+        height=max(_height(profile, rows), 80 + 22 * len(series)),
+        showlegend=True,
+        xaxis={
+            "title": _Z_TITLE
+            if standardised
+            else "Share of the segment"
+            if shares
+            else "Mean answer",
+            "tickformat": ".0%" if shares else "",
+            "showgrid": True,
+            "zeroline": False,
+        },
+        yaxis=labelled_axis([item.label for item in items], 60, range=[len(rows) - 0.5, -0.5]),
+    )
+
+
+def heat_map(profile: Profile, names: Sequence[str], standardised: bool) -> go.Figure:
+    """Colour is always the z-score, so that rows on different scales compare."""
+    rows = _items(profile)
+    cells = {
+        "type": "heatmap",
+        "z": _values(profile, standardised=True)[:, rows].T,
+        "text": np.transpose(_texts(profile, rows, standardised)),
+        "texttemplate": "%{text}",
+        "textfont": {"color": "#1B1F27", "size": 13},
+        "colorscale": _DIVERGING,
+        "zmin": -1.5,
+        "zmax": 1.5,
+        "xgap": 2,
+        "ygap": 2,
+        "colorbar": {
+            "title": {"text": _Z_TITLE, "side": "right"},
+            "thickness": 12,
+            "lenmode": "pixels",
+            "len": 240,
+        },
+        "hovertemplate": "%{text} (z = %{z:.2f})<extra></extra>",
+    }
+    width = max(9, 100 // (len(names) + 1))
+    return figure(
+        [cells],
+        height=max(300, _height(profile, rows) + 30),
+        xaxis=labelled_axis(["Total", *headings(names)], width, 4, side="top", tickangle=0),
+        yaxis=labelled_axis(
+            [profile.basis.items[row].label for row in rows],
+            45,
+            autorange="reversed",
+            showgrid=False,
+        ),
+    )
+
+
+def crosstab_chart(crosstab: Crosstab, names: Sequence[str]) -> go.Figure:
+    traces = [
+        {
+            "type": "bar",
+            "y": shares,
+            "name": legend_name(number, names),
+            "marker": {"color": colour(number)},
+            "hovertext": [f"{legend_name(number, names)}: {share:.0%}" for share in shares],
+            "hoverinfo": "text",
+        }
+        for number, shares in enumerate(np.nan_to_num(crosstab.column_shares.T), 1)
+    ]
+    return figure(
+        traces,
+        height=max(300, 60 + 22 * len(names)),
+        showlegend=True,
+        xaxis=labelled_axis(crosstab.answers, 20),
+        yaxis={"title": "Share of the segment", "tickformat": ".0%"},
+    )
+
+
+def _items(profile: Profile) -> Ints:
+    """The items to draw, in file order: all, or those on which the segments differ most."""
+    spread = profile.shares @ np.nan_to_num(profile.z) ** 2
+    return np.sort(np.argsort(-spread)[:MOST_ITEMS])
+
+
+def _values(profile: Profile, standardised: bool) -> Floats:
+    """The total, and then each segment."""
+    total = profile.basis.total
+    return np.vstack([np.zeros_like(total), profile.z] if standardised else [total, profile.means])
+
+
+def _texts(profile: Profile, rows: Ints, standardised: bool) -> list[list[str]]:
+    formats = [MEAN if standardised else item.format for item in profile.basis.items]
+    return [[formats[row](line[row]) for row in rows] for line in _values(profile, standardised)]
+
+
+def _height(profile: Profile, rows: Ints) -> int:
+    wraps = any(len(profile.basis.items[row].label) > 45 for row in rows)
+    return 110 + len(rows) * (36 if wraps or len(rows) < 13 else 26)

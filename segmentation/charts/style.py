@@ -1,0 +1,59 @@
+"""What every chart shares: the segments' colours, and users' text kept as text."""
+
+import html
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+# Okabe and Ito's colours, then Paul Tol's: apart for colour-blind readers, on white or black.
+PALETTE = (
+    *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"),
+    *("#7F6FD0", "#999933", "#AA4466", "#44BBAA", "#DDCC77", "#8C6D52"),
+)
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "hexagon")
+NEUTRAL = "#8A929E"
+ACCENT = "#4C5FD5"
+
+
+def colour(segment: int) -> str:
+    return PALETTE[(segment - 1) % len(PALETTE)]
+
+
+def marker(segment: int, **more: Any) -> dict[str, Any]:
+    """Shape as well as colour, for readers who cannot rely on colour."""
+    return {"color": colour(segment), "symbol": SYMBOLS[(segment - 1) % len(SYMBOLS)], **more}
+
+
+def plain(text: str, width: int = 0, lines: int = 2) -> str:
+    """Text that Plotly shows as typed, wrapped to `width`. Never put it in a hover template."""
+    parts = textwrap.wrap(text, width) if width else [text]
+    if len(parts) > lines:
+        parts[lines - 1 :] = [parts[lines - 1] + "…"]
+    return "<br>".join(html.escape(part, quote=False).replace("$", "&#36;") for part in parts)
+
+
+def legend_name(segment: int, names: Sequence[str]) -> str:
+    return plain(f"{segment}. {names[segment - 1]}")
+
+
+def labelled_axis(labels: Sequence[str], width: int, lines: int = 2, **more: Any) -> dict[str, Any]:
+    """Positions 0, 1, 2… under labels that may repeat or look like numbers."""
+    ticks = [plain(label, width, lines) for label in labels]
+    return {"tickvals": list(range(len(labels))), "ticktext": ticks, "zeroline": False, **more}
+
+
+def figure(traces: Sequence[dict[str, Any]], height: int, **layout: Any) -> go.Figure:
+    defaults = {
+        "height": height,
+        "margin": {"l": 10, "r": 10, "t": 40 if "title" in layout else 15, "b": 10},
+        "showlegend": False,
+        "legend": {"itemsizing": "constant"},
+        "hovermode": "closest",
+    }
+    if "title" in layout:
+        layout["title"] = {"text": layout["title"], "font": {"size": 15}}
+    for axis in ("xaxis", "yaxis"):
+        layout[axis] = {"automargin": True, **layout.get(axis, {})}
+    return go.Figure({"data": list(traces), "layout": defaults | layout})

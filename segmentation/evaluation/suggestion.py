@@ -1,0 +1,52 @@
+"""A first k to try: the sharpest elbow among the solutions that a marketer could use."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from segmentation.core.solution import Sweep
+
+SMALLEST_SHARE = 0.05
+_CLEAR_ELBOW = 1.5  # how many times more a step gains than the next
+
+
+class Suggestion(NamedTuple):
+    k: int
+    reason: str
+
+
+def suggest(sweep: Sweep) -> Suggestion:
+    explained = {1: 0.0} | {k: solution.statistics["explained"] for k, solution in sweep.items()}
+    gain = {k: explained[k] - explained[k - 1] for k in sweep if k - 1 in explained}
+    # The floor keeps a step that gains next to nothing from making an elbow of the one before.
+    bend = {k: gain[k] / max(gain[k + 1], 0.005) for k in gain if k + 1 in gain}
+    exact = [k for k in sweep if explained[k] > 1 - 1e-9]
+    if exact and (exact[0] <= 3 or not bend):
+        return Suggestion(exact[0], f"Try {exact[0]} segments: they hold identical answers.")
+    if not bend:
+        return Suggestion(min(sweep), f"Try {min(sweep)} segments: too few were fitted to compare.")
+    usable = [k for k in bend if _smallest(sweep, k) >= SMALLEST_SHARE]
+    k = max(usable or bend, key=lambda k: round(bend[k], 6))
+    steps = (
+        f"going from {k - 1} to {k} explains {gain[k]:.1%} more of the variance, and going on to "
+        f"{k + 1} adds {gain[k + 1]:.1%}"
+    )
+    if not usable:
+        return Suggestion(
+            k, f"Try {k} segments, though every k leaves one under 5% of people: {steps}."
+        )
+    if bend[k] < _CLEAR_ELBOW:
+        return Suggestion(k, f"Try {k} segments, though no number stands out: {steps}.")
+    return Suggestion(k, f"Try {k} segments, where the gains level off: {steps}.")
+
+
+def separation(silhouette: float) -> str:
+    """An average silhouette in words, on the bands of Kaufman and Rousseeuw (1990)."""
+    if silhouette > 0.5:
+        return "well separated"
+    return "loosely separated" if silhouette > 0.25 else "overlapping"
+
+
+def _smallest(sweep: Sweep, k: int) -> float:
+    weights = sweep.features.weights
+    return float(np.bincount(sweep[k].groups, weights).min() / len(weights))

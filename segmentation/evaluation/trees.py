@@ -1,0 +1,109 @@
+"""Reading a solution's tree: SPSS's agglomeration schedule, and the top of the dendrogram."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from segmentation.core.errors import SegmentationError
+from segmentation.core.record import Floats, Ints
+from segmentation.core.solution import Solution
+from segmentation.core.table import EXACT, SERIAL, Table
+from segmentation.methods import Hierarchical
+from segmentation.numerics.matching import best_pairs, contingency
+from segmentation.numerics.tree import first_leaves, layout
+
+GOOD_COPHENETIC = 0.7
+
+
+class Dendrogram(NamedTuple):
+    """The top of a tree, as a tree of its own whose leaves run from left to right."""
+
+    children: Ints  # of each merge: leaves count from 0, and then merges
+    heights: Floats
+    first_rows: Ints  # of each leaf, among the rows used
+    people: Ints
+    segments: Ints  # each leaf's branch, as the number of the segment that it mostly became
+    k: int
+    scale: str
+
+
+def schedule(solution: Solution, last: int) -> Table:
+    """The `last` stages. Cases are row numbers, and a merged cluster keeps the lower one."""
+    tree = _tree(solution)
+    n, children = len(tree) + 1, tree[:, :2].astype(np.intp)
+    lowest = first_leaves(tree)
+    children = np.take_along_axis(children, lowest[children].argsort(axis=1), axis=1)
+    cases = np.flatnonzero(solution.numbers)[lowest[children]] + 1
+    stages = np.arange(1, n)
+    next_stage = np.zeros(2 * n - 1, dtype=np.intp)
+    next_stage[children] = stages[:, None]
+    coefficients, scale = _coefficients(solution)
+    frame = pd.DataFrame(
+        {
+            "Stage": stages,
+            "Cluster 1": cases[:, 0],
+            "Cluster 2": cases[:, 1],
+            "Coefficient": coefficients,
+            "1 first appears": np.maximum(children[:, 0] - n + 1, 0),
+            "2 first appears": np.maximum(children[:, 1] - n + 1, 0),
+            "Next stage": next_stage[n:],
+            "Clusters left": n - stages,
+            "Jump": np.diff(coefficients, prepend=0),
+        }
+    )
+    footnotes = [f"The coefficient is {scale}. Clusters go by their lowest row number."]
+    if last < n - 1:
+        footnotes.append(f"The last {last:,} of {n - 1:,} stages.")
+    formats = dict.fromkeys(frame.columns, SERIAL) | {"Coefficient": EXACT, "Jump": EXACT}
+    return Table("Agglomeration schedule", frame.tail(last), formats, tuple(footnotes))
+
+
+def dendrogram(solution: Solution, leaves: int) -> Dendrogram:
+    tree, k = _tree(solution), solution.k
+    n, line = len(tree) + 1, layout(tree)
+    leaves = min(max(leaves, k + 1), n)
+    leaf_of_row, branch_of_row = line.cut(leaves), line.cut(k)
+    top, lowest = tree[n - leaves :], first_leaves(tree)
+    nodes, first_shown = top[:, :2].astype(np.intp), 2 * n - leaves
+    children = np.where(
+        nodes >= first_shown, nodes - first_shown + leaves, leaf_of_row[lowest[nodes]]
+    )
+    first_rows = np.empty(leaves, dtype=np.intp)
+    first_rows[children[children < leaves]] = lowest[nodes[children < leaves]]
+    segment_of = best_pairs(contingency(branch_of_row, solution.groups))
+    segments = np.array([segment_of[branch] + 1 for branch in branch_of_row[first_rows]])
+    scale = "Ward distance" if _method(solution).linkage == "ward" else "Distance"
+    return Dendrogram(children, top[:, 2], first_rows, np.bincount(leaf_of_row), segments, k, scale)
+
+
+def tree_fit(solution: Solution) -> str:
+    """The cophenetic correlation in a sentence."""
+    correlation = solution.statistics["cophenetic"]
+    if np.isnan(correlation):
+        return "The cophenetic correlation is undefined here, as the distances do not vary."
+    fit = "a good" if correlation > GOOD_COPHENETIC else "only a rough"
+    return (
+        f"The cophenetic correlation is {correlation:.2f}: the tree is {fit} picture of the "
+        f"distances between people (above {GOOD_COPHENETIC} is good)."
+    )
+
+
+def _tree(solution: Solution) -> Floats:
+    if solution.tree is None:
+        raise SegmentationError(f"{solution.method.title} builds no tree. Choose Hierarchical.")
+    return solution.tree
+
+
+def _method(solution: Solution) -> Hierarchical:
+    """The method that built the tree; Ward, where another method started from one."""
+    return solution.method if isinstance(solution.method, Hierarchical) else Hierarchical()
+
+
+def _coefficients(solution: Solution) -> tuple[Floats, str]:
+    method, heights = _method(solution), _tree(solution)[:, 2]
+    if method.linkage == "ward":
+        return np.cumsum(heights**2 / 2), "the running within-cluster sum of squares, as in SPSS"
+    squared = method.by_centres and method.distance == "squared_euclidean"
+    distance = method.distance.title().replace("Squared_", "squared ")
+    return heights**2 if squared else heights, f"the {distance} distance at which the clusters join"

@@ -1,0 +1,55 @@
+"""The report: a study's tables in sections, whatever format renders them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from segmentation.core.table import Table
+from segmentation.evaluation.scores import scores_table
+from segmentation.evaluation.trees import schedule, tree_fit
+from segmentation.profiling import tables
+from segmentation.profiling.crosstabs import crosstab
+from segmentation.profiling.profile import Profile
+from segmentation.study import Study
+
+_MOST_LINES = 20_000  # of the schedule and of the members
+_SCALINGS = {"z": "z-scores", "range": "Ranges, from 0 to 1", "none": "None"}
+
+
+class Report(NamedTuple):
+    names: Sequence[str]
+    sections: dict[str, list[Table]]
+
+
+def report(study: Study, profile: Profile, names: Sequence[str]) -> Report:
+    solution, choices = profile.solution, study.choices
+    sections = {
+        "Summary": [tables.sizes(profile, names), _how_made(study, profile)],
+        "Means": [tables.means(profile, names)],
+        "Z-scores": [tables.means(profile, names, standardised=True)],
+        "Cross-tabulations": [crosstab(profile, names, each).table for each in choices.descriptors],
+        "Distances": [tables.centre_distances(profile, names)],
+        "How many": [] if study.scores is None else [scores_table(study.scores)],
+        "Schedule": [] if solution.tree is None else [schedule(solution, _MOST_LINES)],
+        "Members": [tables.members(profile, names, choices.label, _MOST_LINES)],
+    }
+    return Report(names, {title: found for title, found in sections.items() if found})
+
+
+def _how_made(study: Study, profile: Profile) -> Table:
+    solution, survey = profile.solution, study.survey
+    preparation = solution.preparation
+    lines = {
+        "File": survey.name,
+        "Respondents": f"{len(solution.groups):,} of {len(survey.data):,}",
+        "Basis": "; ".join(variable.label for variable in solution.recipe.variables),
+        "Filter": preparation.filter and preparation.filter.summary,
+        "Weight": preparation.weight or "None",
+        "Scaling": _SCALINGS[preparation.scaling],
+        "Method": f"{solution.method.summary}, seed {solution.seed}",
+        "Variance explained": f"{solution.statistics['explained']:.1%}",
+        "Tree": None if solution.tree is None else tree_fit(solution),
+    }
+    frame = pd.DataFrame([line for line in lines.items() if line[1]], columns=["Step", "Choice"])
+    return Table("How the segments were made", frame, footnotes=(*survey.notes, *solution.notes))

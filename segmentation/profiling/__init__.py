@@ -1,0 +1,1 @@
+"""Who is in each segment: means, markers, cross-tabulations, members and names."""

@@ -1,0 +1,64 @@
+"""Respondents as points on a plane. A bounded sample stands for a large survey."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from segmentation.core.features import Features
+from segmentation.core.record import Floats, Ints, remembered
+from segmentation.numerics import weighted
+from segmentation.preparation import points
+from segmentation.profiling.profile import Profile
+
+MOST_POINTS = 3_000
+
+
+class Axis(NamedTuple):
+    title: str
+    values: Floats  # of the respondents shown
+    centres: Floats
+    steps: bool = False  # few different answers, so points would hide one another
+
+
+class Components(NamedTuple):
+    """The first two principal components; one, where the basis is one column."""
+
+    mean: Floats
+    loadings: Floats
+    shares: Floats
+
+
+@remembered
+def shown(features: Features) -> Ints:
+    """The rows to draw."""
+    people = len(features.rows)
+    return np.sort(np.random.default_rng(0).choice(people, min(people, MOST_POINTS), replace=False))
+
+
+@remembered
+def components(features: Features) -> Components:
+    distinct = points(features)
+    mean = weighted.means(distinct.values, distinct.weights)
+    centred = (distinct.values - mean) * np.sqrt(distinct.weights)[:, None]
+    variances, vectors = np.linalg.eigh(centred.T @ centred)
+    loadings = vectors[:, ::-1][:, :2]
+    loadings *= np.sign(loadings[np.abs(loadings).argmax(axis=0), range(loadings.shape[1])])
+    return Components(mean, loadings, np.abs(variances[::-1][:2]) / variances.sum())
+
+
+def component_axes(profile: Profile) -> list[Axis]:
+    distinct, (mean, loadings, shares) = points(profile.features), components(profile.features)
+    scores = (distinct.values[distinct.of_row[shown(profile.features)]] - mean) @ loadings
+    centres = (profile.centres - mean) @ loadings
+    return [
+        Axis(f"Component {at + 1} ({share:.0%} of the variance)", scores[:, at], centres[:, at])
+        for at, share in enumerate(shares)
+    ]
+
+
+def variable_axis(profile: Profile, name: str) -> Axis:
+    features, solution = profile.features, profile.solution
+    values = features.survey.data[name].to_numpy(dtype=float)[features.rows]
+    centres = weighted.group_means(values[:, None], features.weights, solution.groups, solution.k)
+    variable = features.survey.variables[name]
+    return Axis(variable.label, values[shown(features)], centres[:, 0], variable.kind != "number")

@@ -1,0 +1,129 @@
+"""Each segment's answers to the basis, beside everyone's."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from segmentation.core.features import Features
+from segmentation.core.record import Bools, Floats, Ints, remembered
+from segmentation.core.solution import Solution
+from segmentation.core.table import COUNT, EXACT, MEAN, SHARE, Format
+from segmentation.numerics import weighted
+from segmentation.preparation import points
+from segmentation.preparation.recipe import as_numbers
+
+NOTABLE = 0.25  # standard deviations from the total
+
+
+class Item(NamedTuple):
+    """A row of the profile: a numeric variable, or one answer of a category."""
+
+    label: str
+    format: Format
+
+
+class Basis(NamedTuple):
+    """The answers in the questionnaire's units, gaps and all, with a column per item."""
+
+    items: tuple[Item, ...]
+    values: Floats
+    total: Floats
+    deviation: Floats
+    maximum: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """Arrays have a row per segment and a column per item. Means are of those who answered."""
+
+    features: Features
+    solution: Solution
+
+    @property
+    def basis(self) -> Basis:
+        return _basis(self.features)
+
+    @cached_property
+    def people(self) -> Ints:
+        return np.bincount(self.solution.groups)
+
+    @cached_property
+    def shares(self) -> Floats:
+        return np.bincount(self.solution.groups, self.features.weights) / len(self.features.rows)
+
+    @cached_property
+    def means(self) -> Floats:
+        groups, k = self.solution.groups, self.solution.k
+        return weighted.group_means(self.basis.values, self.features.weights, groups, k)
+
+    @cached_property
+    def z(self) -> Floats:
+        return weighted.ratio(self.means - self.basis.total, self.basis.deviation)
+
+    @cached_property
+    def markers(self) -> Bools:
+        """Off the total by a quarter of the maximum, or half the total (Dolnicar et al. 2018)."""
+        gap, basis = np.abs(self.means - self.basis.total), self.basis
+        return (gap >= basis.maximum / 4) | (gap >= np.abs(basis.total) / 2)
+
+    @cached_property
+    def centres(self) -> Floats:
+        """On the scale on which the segments were formed."""
+        distinct = points(self.features)
+        groups = self.solution.groups[distinct.row]
+        return weighted.group_means(distinct.values, distinct.weights, groups, self.solution.k)
+
+    @cached_property
+    def distances(self) -> Floats:
+        """Each respondent's Euclidean distance from the centre of their segment."""
+        distinct = points(self.features)
+        groups = self.solution.groups[distinct.row]
+        return np.sqrt(weighted.squares_from(distinct.values, self.centres, groups))[
+            distinct.of_row
+        ]
+
+    @property
+    def one_scale(self) -> bool:
+        """Whether the items' own units can share an axis."""
+        maximum, items = self.basis.maximum, self.basis.items
+        return maximum.max() <= 5 * maximum.min() and len({i.format.percent for i in items}) == 1
+
+    def traits(self, group: int) -> list[int]:
+        """The items that set a segment apart: its markers, then the rest, the strongest first."""
+        strength = np.nan_to_num(np.abs(self.z[group]))
+        order = np.lexsort((weighted.ranks(-strength), ~self.markers[group]))
+        return [int(item) for item in order if strength[item] >= NOTABLE]
+
+
+def number_format(values: Floats) -> Format:
+    """How to show a mean of these answers."""
+    answered = values[~np.isnan(values)]
+    if ((answered == 0) | (answered == 1)).all():
+        return SHARE
+    size = np.abs(answered).max()
+    return COUNT if size >= 10_000 else MEAN if size >= 1 else EXACT
+
+
+@remembered
+def _basis(features: Features) -> Basis:
+    columns, variables = features.recipe.columns, features.survey.variables
+    values = np.empty((len(features.rows), len(columns)))
+    items, repeats = [], Counter(variable.label for variable in features.recipe.variables)
+    for at, column in enumerate(columns):
+        variable = variables[column.variable]
+        values[:, at] = answers = as_numbers(features.answers[variable.name], column.level)
+        label = variable.label if repeats[variable.label] == 1 else variable.name
+        # A two-way text variable made binary is the share who gave its second answer.
+        level = column.level or (variable.kind == "binary" and variable.value_labels.get(1))
+        plain = not level or level.lower() in ("yes", "y", "true")
+        items.append(Item(label if plain else f"{label}: {level}", number_format(answers)))
+    return Basis(
+        tuple(items),
+        values,
+        weighted.means(values, features.weights),
+        weighted.deviations(values, features.weights),
+        np.nanmax(np.abs(values), axis=0),
+    )

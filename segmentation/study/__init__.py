@@ -1,0 +1,24 @@
+"""The record of every choice, and its file."""
+
+from segmentation.study.archive import open_study, study_bytes, study_from
+from segmentation.study.choices import Choices, Study, begin, choose, retype, set_aside
+from segmentation.study.names import rename, segment_names
+from segmentation.study.results import ks, profile_of, solved, swept
+
+__all__ = [
+    "Choices",
+    "Study",
+    "begin",
+    "choose",
+    "ks",
+    "open_study",
+    "profile_of",
+    "rename",
+    "retype",
+    "segment_names",
+    "set_aside",
+    "solved",
+    "study_bytes",
+    "study_from",
+    "swept",
+]

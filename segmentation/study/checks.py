@@ -1,0 +1,50 @@
+"""Whether a study from a file hangs together. The kernels trust their indices, so this comes first."""
+
+import numpy as np
+
+from segmentation.core.record import Floats
+from segmentation.study.choices import Study
+
+
+def check_whole(study: Study) -> None:
+    people, choices, solution = len(study.survey.data), study.choices, study.solution
+    named = {
+        *choices.preparation.basis,
+        *choices.descriptors,
+        choices.label,
+        choices.preparation.weight,
+    }
+    _require(named <= {*study.survey.variables, None}, "choices name unknown variables")
+    for name in study.names:
+        _require(name.members.dtype == np.uint8, "a name's members are not bits")
+        _require(name.members.shape == ((people + 7) // 8,), "a name has the wrong members")
+    if solution is None:
+        return
+    made_by = (solution.preparation, solution.method, solution.seed, solution.k)
+    chosen = (choices.preparation, choices.method, choices.seed, choices.k or solution.k)
+    _require(made_by == chosen, "the solution is not that of the choices")
+    _require(
+        solution.numbers.min() >= 0 and np.bincount(solution.groups).all(), "a segment is empty"
+    )
+    left_out = np.sort(np.concatenate([[], *solution.left_out.values()]))
+    _require(np.array_equal(left_out, np.flatnonzero(solution.numbers == 0)), "rows are misplaced")
+    in_recipe = {column.variable for column in solution.recipe.columns}
+    _require(in_recipe == set(solution.preparation.basis), "the recipe is not that of the basis")
+    _require(
+        solution.tree is None or _is_tree(solution.tree, len(solution.groups)), "a broken tree"
+    )
+
+
+def _is_tree(tree: Floats, leaves: int) -> bool:
+    if tree.shape != (leaves - 1, 4) or tree.dtype != np.float64:
+        return False
+    if not np.array_equal(np.sort(tree[:, :2], axis=None), np.arange(2 * leaves - 2)):
+        return False
+    children, sizes = tree[:, :2].astype(np.intp), np.append(np.ones(leaves), tree[:, 3])
+    formed_earlier = (children.max(axis=1) < leaves + np.arange(leaves - 1)).all()
+    return bool(formed_earlier and np.array_equal(sizes[children].sum(axis=1), tree[:, 3]))
+
+
+def _require(holds: object, fault: str) -> None:
+    if not holds:
+        raise ValueError(fault)

@@ -1,0 +1,26 @@
+"""Compiling the kernels ahead of need, by running a tiny study through each method."""
+
+from functools import cache
+from threading import Thread
+
+from segmentation.evaluation.trees import dendrogram
+from segmentation.methods import METHODS, named
+from segmentation.reading import SAMPLES, read
+from segmentation.study.choices import begin, choose
+from segmentation.study.results import profile_of, solved
+
+
+@cache
+def warming_up() -> Thread:
+    """The thread that compiles, started on the first call."""
+    thread = Thread(target=_run_each_method, daemon=True)
+    thread.start()
+    return thread
+
+
+def _run_each_method() -> None:
+    study = begin(read(SAMPLES[0].path))
+    for shorthand in (name for method in METHODS for name in method.shorthands):
+        solution = profile_of(solved(choose(study, method=named(shorthand), k=2))).solution
+        if solution.tree is not None:
+            dendrogram(solution, leaves=10)
