@@ -116,7 +116,9 @@ def run(
                 "seed": seed,
             },
         }
-        changes = {name: value for name, value in given.items() if value not in (None, "")}
+        changes: dict[str, Any] = {
+            name: value for name, value in given.items() if value not in (None, "")
+        }
         if weight:
             changes["weight"] = None if weight.lower() == "none" else variable_name(survey, weight)
         study = studies.solved(studies.choose(study, **changes))

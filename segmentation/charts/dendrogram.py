@@ -47,10 +47,9 @@ def dendrogram_chart(tree: Dendrogram, labels: Sequence[str], names: Sequence[st
         "hoverinfo": "text",
         "showlegend": False,
     }
-    chart = figure(
+    return figure(
         [*(_branch(number, lines[number], names) for number in sorted(lines)), nodes],
         height=400,
-        showlegend=False,
         xaxis=labelled_axis(
             ticks,
             width=18,
@@ -63,7 +62,6 @@ def dendrogram_chart(tree: Dendrogram, labels: Sequence[str], names: Sequence[st
         yaxis={"title": tree.scale, "showgrid": False, "zeroline": False},
         shapes=[_cut(y[leaves + kept - 1], y[leaves + kept], tree.k)] if tree.k > 1 else [],
     )
-    return chart
 
 
 def _branch(

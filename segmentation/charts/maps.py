@@ -24,7 +24,11 @@ _MOST_ARROWS = 8
 
 
 def scatter_chart(
-    profile: Profile, names: Sequence[str], label: str | None, axes: Sequence[Axis]
+    profile: Profile,
+    names: Sequence[str],
+    label: str | None,
+    axes: Sequence[Axis],
+    lines: Sequence[dict[str, Any]] = (),
 ) -> go.Figure:
     """A scatter plot on two axes, and a strip per segment on one."""
     rows, across = shown(profile.features), axes[0]
@@ -67,7 +71,7 @@ def scatter_chart(
         "showlegend": False,
     }
     return figure(
-        [*traces, centres],
+        [*traces, *lines, centres],
         height=max(260, 80 + 60 * len(names)) if up is strips else 520,
         showlegend=up is not strips,
         xaxis={"title": plain(across.title, 90), "zeroline": False, "showgrid": True},
@@ -78,28 +82,29 @@ def scatter_chart(
 
 
 def component_map(profile: Profile, names: Sequence[str], label: str | None) -> go.Figure:
-    """The first two principal components, with a line for each of the variables that they show best."""
+    """The first two principal components, with a line for each variable that they show well."""
     axes = component_axes(profile)
-    chart = scatter_chart(profile, names, label, axes)
     if len(axes) < 2:
-        return chart
+        return scatter_chart(profile, names, label, axes)
     loadings = components(profile.features).loadings
     reach = np.array([np.quantile(np.abs(axis.values), 0.99) for axis in axes])
-    tips = loadings * reach.min() / np.linalg.norm(loadings, axis=1).max()
-    for item in _spread_out(tips):
-        x, y = tips[item]
-        chart.add_shape(type="line", x0=0, y0=0, x1=x, y1=y, line={"color": NEUTRAL, "width": 1.5})
-        chart.add_annotation(
-            x=x,
-            y=y,
-            text=plain(profile.basis.items[item].label, 28),
-            showarrow=False,
-            xanchor="left" if x > 0 else "right",
-            yanchor="bottom" if y > 0 else "top",
-            bgcolor="rgba(255,255,255,0.8)",
-            font={"color": "#1B1F27", "size": 12},
-        )
-    return chart
+    tips = loadings * (reach / np.abs(loadings).max(axis=0)).min()
+    lines = [
+        {
+            "x": [0, tips[item, 0]],
+            "y": [0, tips[item, 1]],
+            "mode": "lines+text",
+            "line": {"color": NEUTRAL, "width": 1},
+            "text": ["", plain(profile.basis.items[item].label, 30)],
+            "textposition": "top center" if tips[item, 1] > 0 else "bottom center",
+            "textfont": {"size": 13, "weight": 600},
+            "cliponaxis": False,
+            "hoverinfo": "skip",
+            "showlegend": False,
+        }
+        for item in _spread_out(tips)
+    ]
+    return scatter_chart(profile, names, label, axes, lines)
 
 
 def _spread_out(tips: Floats) -> list[int]:

@@ -26,7 +26,8 @@ class Filter(Record):
     def summary(self) -> str:
         limits = {"from": self.low, "up to": self.high}
         span = " ".join(f"{word} {limit:g}" for word, limit in limits.items() if limit is not None)
-        return f"{self.variable}: {' '.join([', '.join(map(str, self.answers)), span]).strip() or 'any answer'}"
+        kept = " ".join([", ".join(map(str, self.answers)), span]).strip()
+        return f"{self.variable}: {kept or 'any answer'}"
 
 
 class Preparation(Record):

@@ -52,6 +52,9 @@ def indices(sweep: Sweep, names: Iterable[str] | None = None) -> pd.DataFrame:
 
 def scores_table(scores: pd.DataFrame) -> Table:
     titled = scores.rename(columns={name: index.title for name, index in INDICES.items()})
-    formats = {"Segments": SERIAL, **{INDICES[name].title: INDICES[name].format for name in scores}}
+    formats = {
+        "Segments": SERIAL,
+        **{INDICES[name].title: INDICES[name].format for name in scores.columns},
+    }
     frame = titled.reset_index(names="Segments")
     return Table("Fit by number of segments", frame, formats, tuple(scores.attrs["notes"]))

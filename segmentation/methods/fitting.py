@@ -13,7 +13,7 @@ from segmentation.core.record import Ints
 from segmentation.core.solution import Fit, Method, Solution
 from segmentation.core.wording import count, row_list
 from segmentation.numerics.kernel import parallel_map
-from segmentation.numerics.weighted import ranks, within_ss
+from segmentation.numerics.weighted import ranks, totals, within_ss
 from segmentation.preparation import points
 
 MOST_SEGMENTS = 100
@@ -64,7 +64,7 @@ def _check(features: Features, k: int) -> None:
 
 def _solution(features: Features, method: Method, seed: int, found: Fit, total: float) -> Solution:
     distinct = points(features)
-    sizes = np.bincount(found.groups, distinct.weights)
+    sizes = totals(found.groups, distinct.weights)
     first_point = np.full(len(sizes), len(distinct))
     np.minimum.at(first_point, found.groups, np.arange(len(distinct)))
     group_of = np.argsort(np.lexsort((first_point, ranks(-sizes))))

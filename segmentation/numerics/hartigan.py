@@ -4,7 +4,7 @@ import numpy as np
 
 from segmentation.core.record import Floats, Ints
 from segmentation.numerics.kernel import TIE, kernel, stop_if_cancelled
-from segmentation.numerics.weighted import group_means, squared_distance, squares_from
+from segmentation.numerics.weighted import group_means, squared_distance, squares_from, totals
 
 _MOST_ROUNDS = 200
 _QUICK_PASSES = 50
@@ -13,13 +13,13 @@ _CLOSE = 1.03  # a point is worth another look when its best move costs under th
 
 def transfer(values: Floats, weights: Floats, groups: Ints, k: int) -> bool:
     """Improve `groups` in place, leaving none empty. True when no transfer helps any more."""
-    _fill_empty(values, weights, groups, k)
+    fill_empty(values, weights, groups, k)
     everyone = np.arange(len(values))
     for _ in range(_MOST_ROUNDS):
         stop_if_cancelled()
         state = (
             group_means(values, weights, groups, k),
-            np.bincount(groups, weights),
+            totals(groups, weights),
             np.bincount(groups),
         )
         moved, close = _pass(values, weights, groups, everyone, *state)
@@ -31,7 +31,7 @@ def transfer(values: Floats, weights: Floats, groups: Ints, k: int) -> bool:
     return False
 
 
-def _fill_empty(values: Floats, weights: Floats, groups: Ints, k: int) -> None:
+def fill_empty(values: Floats, weights: Floats, groups: Ints, k: int) -> None:
     """Give each empty group the point that fits its own worst."""
     for empty in np.flatnonzero(np.bincount(groups, minlength=k) == 0):
         misfit = weights * squares_from(values, group_means(values, weights, groups, k), groups)

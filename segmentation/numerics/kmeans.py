@@ -1,6 +1,7 @@
 """The search for a weighted k-means partition.
 
-Every start takes Lloyd's steps in float32; the leaders finish with Hartigan's transfers in float64.
+Every start takes Lloyd's steps in float32. The best is then offered a trade, two groups merged
+for another split, and the leaders finish with Hartigan's transfers in float64.
 """
 
 from typing import NamedTuple
@@ -9,12 +10,14 @@ import numpy as np
 
 from segmentation.core.record import Floats, Ints
 from segmentation.numerics.distances import normalised
-from segmentation.numerics.hartigan import transfer
-from segmentation.numerics.kernel import chunks, parallel_map
+from segmentation.numerics.hartigan import fill_empty, transfer
+from segmentation.numerics.kernel import chunks, kernel, parallel_map
 from segmentation.numerics.lloyd import Runs, Space, lloyd, plus_plus
-from segmentation.numerics.weighted import ranks, within_ss
+from segmentation.numerics.weighted import group_means, ranks, within_ss
 
-_FLOAT32_FLOOR = 1e-4  # within / total sum of squares, below which float32 cannot tell starts apart
+_FLOAT32_FLOOR = 1e-4  # within / total sum of squares, below which float32 cannot rank starts
+_TRADES = 6
+_WORTH_ANOTHER = 0.9995  # trade again while the cost falls below this share of what it was
 
 
 class Partition(NamedTuple):
@@ -30,9 +33,9 @@ class Search:
         self._space = Space.of(normalised(values)[0], weights, np.float32)
 
     def from_starts(self, k: int, starts: int, rng: np.random.Generator) -> Partition:
-        # Greedy starts find separate groups more surely, plain ones differ more: take half each.
-        draws = rng.random((starts, k, 2 + int(np.log(k))))
-        draws[1::2] = draws[1::2, :, :1]
+        if k == 1:
+            return self.from_groups(np.zeros(len(self._space.values), dtype=np.intp), k)
+        draws = rng.random((starts, k))
         best = self._best(self._space, draws)
         if best.cost < _FLOAT32_FLOOR * self._space.total_ss:
             best = self._best(Space.of(*self._space[:2], np.float64), draws)
@@ -45,22 +48,62 @@ class Search:
         return Partition(groups, within_ss(values, weights, groups, k), converged)
 
     def _best(self, space: Space, draws: Floats) -> Partition:
-        n, (starts, k, _) = len(space.values), draws.shape
-        finalists = min(max(2, 5_000 // n), 20)
+        n, (starts, k) = len(space.values), draws.shape
+        finalists = min(max(1, 5_000 // n), 20)
 
         def run(batch: slice) -> Runs:
-            return _leaders(lloyd(space, plus_plus(space, draws[batch])), finalists)
+            return lloyd(space, plus_plus(space, draws[batch])).leaders(finalists)
 
         batches = chunks(starts, min(max(5, 200_000 // n), 250))
-        runs = parallel_map(run, batches, "Trying starts")
-        leaders = _leaders(Runs(*map(np.concatenate, zip(*runs, strict=True))), finalists)
-        finished = parallel_map(
-            lambda start: self.from_groups(start, k), leaders.groups, "Refining"
-        )
+        runs = Runs.joined(parallel_map(run, batches, "Trying starts")).leaders(finalists)
+        for _ in range(k - 1):
+            before = runs.costs[0]
+            traded = lloyd(space, _trades(space, runs.groups[0].astype(np.intp), k))
+            runs = Runs.joined([runs, traded]).leaders(finalists)
+            if runs.costs[0] >= _WORTH_ANOTHER * before:
+                break
+        finished = parallel_map(lambda start: self.from_groups(start, k), runs.groups, "Refining")
         return finished[ranks(np.array([each.cost for each in finished])).argmin()]
 
 
-def _leaders(runs: Runs, most: int) -> Runs:
-    """The first run to reach each of the lowest costs."""
-    first = np.unique(ranks(runs.costs), return_index=True)[1][:most]
-    return Runs(runs.groups[first], runs.costs[first])
+def _trades(space: Space, groups: Ints, k: int) -> Floats:
+    """Starts that merge two close groups and split one along the variable on which it varies most.
+
+    This mends a start that put two centres in one group, and finds the splits on a single
+    tick-box that random starts seldom do.
+    """
+    values, weights = space[:2]
+    fill_empty(values, weights, groups, k)
+    centres, mass = group_means(values, weights, groups, k), np.bincount(groups, weights)
+    a, b = np.triu_indices(k, 1)
+    added = (centres[a] - centres[b]) ** 2 * (mass[a] * mass[b] / (mass[a] + mass[b]))[:, None]
+    cheapest = np.argsort(ranks(added.sum(axis=1)), kind="stable")[:_TRADES]
+    a, b, added, merge = a[cheapest], b[cheapest], added[cheapest], np.arange(len(cheapest))
+    # spread[merge, group, variable], after that merge of b into a
+    spread = np.tile(_spread(values, weights, groups, centres), (len(merge), 1, 1))
+    spread[merge, a] += spread[merge, b] + added
+    spread[merge, b] = 0
+    spread[merge, a, added.argmax(axis=1)] = 0  # that split would only undo the merge
+    loss = added.sum(axis=1)[:, None, None] - spread
+    best = np.argsort(ranks(loss.ravel()), kind="stable")[:_TRADES]
+    starts = np.tile(centres, (len(best), 1, 1))
+    for start, at, split, variable in zip(starts, *np.unravel_index(best, loss.shape), strict=True):
+        pair = [a[at], b[at]]
+        start[a[at]] = mass[pair] @ centres[pair] / mass[pair].sum()
+        start[b[at]] = start[split]
+        nudge = 0.1 * np.sqrt(spread[at, split, variable] / mass[split])
+        start[b[at], variable] += nudge
+        start[split, variable] -= nudge
+    return starts
+
+
+@kernel
+def _spread(values: Floats, weights: Floats, groups: Ints, centres: Floats) -> Floats:
+    """The sum of squares of each variable within each group."""
+    squares = np.zeros(centres.shape)
+    for row, group in enumerate(groups):
+        for column in range(values.shape[1]):
+            squares[group, column] += (
+                weights[row] * (values[row, column] - centres[group, column]) ** 2
+            )
+    return squares

@@ -3,6 +3,7 @@
 One matrix product measures a tile of points against the centres of every start at once.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,12 +11,14 @@ from numpy.typing import DTypeLike
 
 from segmentation.core.record import Floats, Ints
 from segmentation.numerics.distances import left_factor, right_factor
-from segmentation.numerics.kernel import kernel, stop_if_cancelled
+from segmentation.numerics.kernel import TIE, kernel, stop_if_cancelled
+from segmentation.numerics.weighted import ranks
 
 _TILE = 256
-_SETTLED = 0.01  # the share of points still moving, below which Hartigan's transfers are quicker
+_SETTLED = 0.01  # the share of points moving, below which Hartigan's transfers are quicker
 _BOLD_STEPS, _MOST_STEPS = 40, 100
 _OVERSHOOT, _MOMENTUM = 0.6, 0.9
+_SEMIFINAL, _FINAL = 11, 15  # from these steps, only the best half and quarter of the starts go on
 
 
 class Space(NamedTuple):
@@ -41,80 +44,122 @@ class Runs(NamedTuple):
     groups: Ints
     costs: Floats
 
+    def leaders(self, most: int) -> "Runs":
+        """The first run to reach each of the lowest costs."""
+        first = np.unique(ranks(self.costs), return_index=True)[1][:most]
+        return Runs(self.groups[first], self.costs[first])
+
+    @classmethod
+    def joined(cls, runs: Sequence["Runs"]) -> Self:
+        return cls(*map(np.concatenate, zip(*runs, strict=True)))
+
 
 def plus_plus(space: Space, draws: Floats) -> Floats:
-    """Greedy k-means++ (Arthur and Vassilvitskii 2007), from uniform draws[start, centre, trial]."""
-    starts, k, _ = draws.shape
+    """k-means++ (Arthur and Vassilvitskii 2007), from uniform draws[start, centre]."""
+    starts, k = draws.shape
     weights = space.weights.astype(space.factor.dtype)
-    chances = np.tile(weights, (starts, 1))  # weight × squared distance to the nearest centre
+    chances = np.tile(weights, (starts, 1))  # then weight × squared distance to the nearest centre
     chosen = np.empty((starts, k), dtype=np.intp)
     for centre in range(k):
         stop_if_cancelled()
-        trials = _draw(chances, np.sort(draws[:, centre, : None if centre else 1]))
-        if not centre:
+        chosen[:, centre] = _draw(chances, draws[:, centre].copy())
+        if centre == 0:
             chances[:] = np.inf
-        gains = _potentials(space.measure(space.values[trials]), space.factor, weights, chances)
-        chosen[:, centre] = trials[np.arange(starts), gains.argmin(axis=1)]
         if centre < k - 1:
             _lower(space.measure(space.values[chosen[:, centre]]), space.factor, weights, chances)
     return space.values[chosen]
 
 
 def lloyd(space: Space, centres: Floats) -> Runs:
-    """Step from centres[start, centre] until each start has all but settled.
-
-    Plain steps creep across overlapping segments and stall in shallow minima. Aiming past the
-    new means, with momentum, takes fewer steps and ends lower.
-    """
-    aim, n = centres, len(space.values)
-    groups = np.full((len(centres), n), -1, dtype=np.int32)
-    sums, mass = np.zeros(centres.shape), np.zeros(centres.shape[:2])
-    running = np.arange(len(centres))
-    for step in range(_MOST_STEPS):
-        stop_if_cancelled()
-        before, centres = centres, centres.copy()
-        moved = _step(space.measure(aim[running]), *space[:3], running, groups, sums, mass, centres)
-        running = running[moved > _SETTLED * n]
-        if not len(running):
-            break
-        lead = _OVERSHOOT * (centres - aim) + _MOMENTUM * (centres - before)
-        aim = centres + lead if 0 < step < _BOLD_STEPS else centres
-    return Runs(groups, space.total_ss - np.einsum("skj,skj->s", sums, centres))
+    """Step from centres[start, centre] until each start has all but settled, or fallen behind."""
+    stop_if_cancelled()
+    groups = np.full((len(centres), len(space.values)), -1, dtype=np.int32)
+    between_ss = _descend(*space[:3], centres.copy(), groups)
+    return Runs(groups, space.total_ss - between_ss)
 
 
 @kernel
-def _step(
-    measure: Floats,
+def _descend(
+    values: Floats, weights: Floats, factor: Floats, means: Floats, groups: Ints
+) -> Floats:
+    """Plain steps creep across overlapping segments and stall in shallow minima. Aiming past the
+    new means, with momentum, takes fewer steps and ends lower.
+    """
+    starts, k, width = means.shape
+    aim, sums, mass = means.copy(), np.zeros(means.shape), np.zeros((starts, k))
+    running, between_ss = np.arange(starts), np.zeros(starts)
+    for step in range(_MOST_STEPS):
+        moved = _assign(values, weights, factor, aim, running, groups, sums, mass)
+        bold = 0 < step < _BOLD_STEPS
+        for start in running:
+            between_ss[start] = 0
+            for centre in range(k):
+                if mass[start, centre] < 1e-9:  # an emptied centre stays where it was
+                    continue
+                for column in range(width):
+                    at = (start, centre, column)
+                    mean = sums[at] / mass[start, centre]
+                    lead = _OVERSHOOT * (mean - aim[at]) + _MOMENTUM * (mean - means[at])
+                    means[at], aim[at] = mean, mean + bold * lead
+                    between_ss[start] += sums[at] * mean
+        places, kept = starts * (0.25 if step >= _FINAL else 0.5 if step >= _SEMIFINAL else 1.0), 0
+        for at_start, start in enumerate(running):
+            ahead = 0
+            for other in between_ss:
+                ahead += other > between_ss[start] * (1 + TIE)
+            if moved[at_start] > _SETTLED * len(values) and ahead < places:
+                running[kept] = start
+                kept += 1
+        running = running[:kept]
+        if not kept:
+            break
+    return between_ss
+
+
+@kernel
+def _assign(
     values: Floats,
     weights: Floats,
     factor: Floats,
+    aim: Floats,
     running: Ints,
     groups: Ints,
     sums: Floats,
     mass: Floats,
-    centres: Floats,
 ) -> Ints:
-    k, width = centres.shape[1:]
+    """Give each point its nearest aim, keep the groups' sums, and count the moves of each start."""
+    rivals, width = aim.shape[1] - 1, aim.shape[2]
     moved = np.zeros(len(running), dtype=np.intp)
+    # Each centre is measured against the first, which then needs no row of its own.
+    measure = np.zeros((len(running) * rivals, width + 2), dtype=factor.dtype)
+    for row in range(len(measure)):
+        own, first, offset = (
+            aim[running[row // rivals], 1 + row % rivals],
+            aim[running[row // rivals], 0],
+            0.0,
+        )
+        for column in range(width):
+            measure[row, column] = 2 * (first[column] - own[column])
+            offset += own[column] ** 2 - first[column] ** 2
+        measure[row, width] = offset
     nearest, least = np.empty(_TILE, dtype=np.int32), np.empty(_TILE, dtype=factor.dtype)
     for tile in range(0, len(values), _TILE):
-        squares = np.dot(measure, factor[tile : tile + _TILE].T)
-        size = squares.shape[1]
+        excess = np.dot(measure, factor[tile : tile + _TILE].T)
+        size = excess.shape[1]
         for at, start in enumerate(running):
             for i in range(size):
-                nearest[i], least[i] = 0, squares[at * k, i]
-            for centre in range(1, k):
-                row, number = squares[at * k + centre], np.int32(centre)
-                for i in range(size):
-                    nearest[i] = max(nearest[i], number if row[i] < least[i] else np.int32(0))
-                    least[i] = row[i] if row[i] < least[i] else least[i]
-            own = groups[start, tile : tile + size]
+                nearest[i], least[i] = 0, 0
+            for rival in range(rivals):
+                line, number = excess[at * rivals + rival], np.int32(rival + 1)
+                for i in range(size):  # written so as to vectorise
+                    nearest[i] = max(nearest[i], number if line[i] < least[i] else np.int32(0))
+                    least[i] = line[i] if line[i] < least[i] else least[i]
+            held = groups[start, tile : tile + size]
             for i in range(size):
-                old, new = own[i], nearest[i]
+                old, new = held[i], nearest[i]
                 if old != new:
-                    own[i] = new
+                    held[i], weight = new, weights[tile + i]
                     moved[at] += 1
-                    weight = weights[tile + i]
                     mass[start, new] += weight
                     for column in range(width):
                         sums[start, new, column] += weight * values[tile + i, column]
@@ -122,32 +167,23 @@ def _step(
                         mass[start, old] -= weight
                         for column in range(width):
                             sums[start, old, column] -= weight * values[tile + i, column]
-    for start in running:
-        for centre in range(k):
-            if mass[start, centre] > 1e-9:  # an emptied centre stays where it was
-                for column in range(width):
-                    centres[start, centre, column] = (
-                        sums[start, centre, column] / mass[start, centre]
-                    )
     return moved
 
 
 @kernel
 def _draw(chances: Floats, draws: Floats) -> Ints:
-    """For each start, a point per ascending draw, in proportion to its chances."""
-    points = np.empty(draws.shape, dtype=np.intp)
-    for start in range(len(chances)):
-        row = chances[start]
-        total, passed, point = _sum(row), 0.0, 0
-        for trial in range(draws.shape[1]):
-            target = draws[start, trial] * total
-            for stride in (128, 1):
-                while point + stride < len(row):
-                    ahead = passed + _sum(row[point : point + stride])
-                    if ahead > target:
-                        break
-                    passed, point = ahead, point + stride
-            points[start, trial] = point
+    """A point for each start, in proportion to its chances."""
+    points = np.zeros(len(draws), dtype=np.intp)
+    for start in range(len(draws)):
+        row, point = chances[start], 0
+        left = draws[start] * _sum(row)
+        for stride in (128, 1):
+            while point + stride < len(row):
+                passed = _sum(row[point : point + stride])
+                if passed > left:
+                    break
+                left, point = left - passed, point + stride
+        points[start] = point
     return points
 
 
@@ -157,22 +193,6 @@ def _sum(row: Floats) -> float:
     for i in range(len(row)):
         total += row[i]
     return total
-
-
-@kernel
-def _potentials(measure: Floats, factor: Floats, weights: Floats, chances: Floats) -> Floats:
-    """The sum of each start's chances, were each of its trials to become a centre."""
-    trials = len(measure) // len(chances)
-    totals = np.zeros((len(chances), trials))
-    for tile in range(0, len(factor), _TILE):
-        squares, weight = np.dot(measure, factor[tile : tile + _TILE].T), weights[tile:]
-        for at in range(len(measure)):
-            row, chance, total = squares[at], chances[at // trials, tile:], np.float32(0)
-            for i in range(len(row)):
-                offer = weight[i] * row[i]
-                total += offer if offer < chance[i] else chance[i]
-            totals[at // trials, at % trials] += total
-    return totals
 
 
 @kernel

@@ -29,7 +29,7 @@ def distinct(matrix: Floats, weights: Floats) -> Points:
 
     Rows are told apart by 64 bits: among two million, a clash has a chance of 1 in 10 million.
     """
-    key = np.zeros(len(matrix), dtype=np.uint64)
+    key: Ints = np.zeros(len(matrix), dtype=np.uint64)
     for column in matrix.T:
         codes = pd.factorize(column, sort=True)[0].astype(np.uint64)
         key = _scramble(key + codes)

@@ -35,7 +35,7 @@ def ward_merges(values: Floats, weights: Floats) -> Merges:
         here = np.arange(len(name))
         first = np.flatnonzero((neighbour[neighbour] == here) & (here < neighbour))
         if not len(first):  # near-ties can point round in a ring
-            first = cost.argmin(keepdims=True)
+            first = np.array([cost.argmin()])
         paid = cost[first]
         first, second = np.sort([first, neighbour[first]], axis=0)
         rounds.append((name[first], name[second], paid))
@@ -47,9 +47,8 @@ def ward_merges(values: Floats, weights: Floats) -> Merges:
         merged[first], merged[second], alive[second] = True, True, False
         stale = (merged | merged[neighbour])[alive]
         neighbour = (np.cumsum(alive) - 1)[neighbour[alive]]
-        centres, targets, mass, name, cost = (
-            each[alive] for each in (centres, targets, mass, name, cost)
-        )
+        centres, targets = centres[alive], targets[alive]
+        mass, name, cost = mass[alive], name[alive], cost[alive]
 
     first, second, costs = map(np.concatenate, zip(*rounds, strict=True))
     order = np.lexsort((second, first, ranks(costs)))

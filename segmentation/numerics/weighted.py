@@ -16,6 +16,11 @@ def effective_base(weights: Floats) -> float:
     return float(ratio(weights.sum() ** 2, weights @ weights))
 
 
+def totals(groups: Ints, weights: Floats) -> Floats:
+    """The weight of each group."""
+    return np.bincount(groups, weights).astype(float, copy=False)
+
+
 def group_means(values: Floats, weights: Floats, groups: Ints, k: int) -> Floats:
     """The mean of each column in each group, over those who answered."""
     sums, mass = _group_sums(np.ascontiguousarray(values), weights, groups, k)

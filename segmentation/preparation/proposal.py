@@ -59,9 +59,9 @@ def proposed_basis(survey: Survey, weight: str | None) -> tuple[str, ...]:
     answered = survey.data[[variable.name for variable in usable]].count()
     usable = [variable for variable in usable if answered[variable.name] > 0.6 * answered.max()]
     questions = [variable for variable in usable if not _is_demographic(variable)]
-    ratings, numbers, ticks, categories = (
+    ratings, numbers, ticks = (
         [variable for variable in questions if variable.kind == kind]
-        for kind in ("rating", "number", "binary", "category")
+        for kind in ("rating", "number", "binary")
     )
     if len(ratings) >= max(3, len(numbers), len(ticks) / 3):
         chosen = ratings

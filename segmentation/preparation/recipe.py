@@ -11,6 +11,7 @@ from segmentation.core.record import Floats, remembered
 from segmentation.core.survey import Variable
 from segmentation.numerics.kernel import TIE
 from segmentation.numerics.points import Points, distinct
+from segmentation.numerics.weighted import totals
 
 
 def learn(
@@ -21,7 +22,7 @@ def learn(
     columns: list[Column] = []
     for variable in variables:
         codes, levels = pd.factorize(answers[variable.name].iloc[order], sort=True)
-        mass = np.bincount(codes + 1, weights[order])[1:]
+        mass = totals(codes + 1, weights[order])[1:]
         learner = _number if variable.numeric else _category
         columns.extend(learner(variable.name, levels, mass, len(weights), scaling))
     return Recipe(variables=tuple(variables), columns=tuple(columns))

@@ -14,7 +14,7 @@ from segmentation.core.wording import count, quoted, row_list
 
 def left_out(survey: Survey, preparation: Preparation) -> dict[str, Ints]:
     """Positions by reason. Each respondent goes under the first reason that applies."""
-    remaining, reasons = np.ones(len(survey.data), dtype=bool), {}
+    remaining, reasons = np.ones(len(survey.data), dtype=bool), dict[str, Ints]()
     for reason, applies in _reasons(survey, preparation):
         if (removed := remaining & applies).any():
             reasons[reason] = np.flatnonzero(removed)
@@ -37,7 +37,7 @@ def weights(survey: Survey, name: str | None, rows: Ints) -> Floats:
             "aside, or use no weight.",
             rows=numbers if len(numbers) < len(rows) else (),
         )
-    return values / np.sort(values).mean()  # sorted, so that row order cannot change the rounding
+    return values / float(np.sort(values).mean())  # sorted, so that row order cannot matter
 
 
 def _reasons(survey: Survey, preparation: Preparation) -> Iterator[tuple[str, Bools]]:

@@ -79,7 +79,7 @@ def crosstab(profile: Profile, names: Sequence[str], descriptor: str) -> Crossta
     table = Table(
         variable.label,
         pd.DataFrame({"Answer": labels, "Figure": kinds, **columns}),
-        dict.fromkeys(columns, formats),
+        dict.fromkeys(columns, tuple(formats)),
         _footnotes(test, bool(features.preparation.weight), descriptor in features.answers),
     )
     return Crosstab(answers, counts, test, _finding(variable, test), table)

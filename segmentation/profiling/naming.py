@@ -12,7 +12,7 @@ _FILLERS = frozenset(
         r"\S+",
         """
         a about agree all always am an and any are as at be been being but buy buys by can care
-        choose could did do does drink enjoy feel find following for from get good has have how i i'm if
+        choose could did do does enjoy feel find following for from get good has have how i i'm if
         important in into is it it's its like look lot make matters me more most much my need of
         often on or our out please prefer rate really should so some stick such than that the their
         them there these they think this through to try up us use usually very want was we were
@@ -80,7 +80,11 @@ def _phrase(label: str, topic: set[str]) -> tuple[str, bool]:
     runs = [list(run)[-2:] for is_telling, run in groupby(words, telling) if is_telling]
     if not runs:
         return shorten(label, _LONGEST), False
-    return shorten(" ".join(max(runs, key=len)), _LONGEST), negated
+    longest = max(runs, key=len)
+    phrase = " ".join(longest)
+    if label.startswith(phrase) and phrase[1:].islower():  # a capital only for opening a sentence
+        phrase = phrase.lower()
+    return shorten(phrase, _LONGEST), negated
 
 
 def _words(label: str) -> list[str]:

@@ -57,7 +57,7 @@ class Cells:
     def words(self) -> Bools:
         """Which distinct cells hold an answer that is not a number."""
         if self.native:
-            return np.isinf(self.distinct.to_numpy(dtype=float, na_value=np.nan))
+            return np.asarray(self.distinct.isin([np.inf, -np.inf]))
         words: Bools = np.isnan(self.readings.values("."))
         return words & ~self.keys.isin(_NO_ANSWER) if words.any() else words
 

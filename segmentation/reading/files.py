@@ -22,7 +22,7 @@ def read(source: str | PathLike[str] | BinaryIO | pd.DataFrame) -> Survey:
         name, content = Path(source).name, file_bytes(source)
     else:
         name, content = Path(str(getattr(source, "name", "survey"))).name, source.read()
-    if not content.strip():
+    if not content.strip(b" \t\r\n,;|"):
         raise SegmentationError(f"“{name}” is empty. Export the survey again and use that file.")
     reader = read_workbook if content.startswith(SIGNATURES) else read_delimited
     return typed_survey(name, reader(content, name))

@@ -44,9 +44,9 @@ def as_numbers(variable: Variable, cells: Cells) -> Variable:
     for key in cells.keys[cells.words]:
         if carried := _CARRIED.fullmatch(key):
             codes[key] = float(carried[1])
-    if set(cells.keys[cells.words]) <= set(_YES_NO):
-        if set(cells.numbers(variable)[~cells.words].round(9).astype(str)) <= {"0.0", "1.0", "nan"}:
-            codes = {key: float(number) for key, number in _YES_NO.items()}
+    numbers = cells.readings.values(variable.decimal)
+    if set(cells.keys[cells.words]) <= set(_YES_NO) and set(numbers[~np.isnan(numbers)]) <= {0, 1}:
+        codes = {key: float(number) for key, number in _YES_NO.items()}
     spelled = sorted((key for key in codes if key in cells.spellings), key=lambda k: (len(k), k))
     labels = {codes[key]: cells.spellings[key] for key in spelled}
     return variable.replace(codes=codes, value_labels=labels)
@@ -71,7 +71,11 @@ def _numeric_kind(variable: Variable, cells: Cells) -> Kind:
 
 def _is_id(name: str, values: Floats, people: int, cells: Cells) -> bool:
     varied = len(values) > people / 2
-    if (_ID.search(name) and (varied or len(values) > 11)) or values[0] >= 1e11:
+    if _ID.search(name) and (varied or len(values) > 11):
+        return True
+    if values[0] >= 1e9 and len(f"{values[0]:.0f}") == len(
+        f"{values[-1]:.0f}"
+    ):  # a fixed-length key
         return True
     if len(values) == people >= 20 and np.ptp(values) < 1.2 * people:  # a running number
         return True

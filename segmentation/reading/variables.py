@@ -18,7 +18,7 @@ from segmentation.reading.sheet import Sheet
 def typed_survey(name: str, sheet: Sheet) -> Survey:
     if sheet.cells.empty:
         raise SegmentationError(
-            f"“{name}” has headings but no respondents below them. Export it again with the answers."
+            f"“{name}” has headings but no respondents below them. Export it with the answers."
         )
     tidy = (" ".join(heading.split()) for heading in sheet.headings)
     names = unique_names(heading or f"Column {at}" for at, heading in enumerate(tidy, 1))

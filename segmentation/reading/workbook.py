@@ -1,7 +1,7 @@
 """Excel workbooks."""
 
 import io
-from datetime import date
+from typing import Any
 
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook
@@ -17,7 +17,9 @@ def read_workbook(content: bytes, name: str) -> Sheet:
     """Read the sheet with the most cells, as the others are usually covers and code lists."""
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = map(book.get_sheet_by_name, book.sheet_names)
+        sheets = (
+            book.get_sheet_by_name(each, load_merged_cells=False) for each in book.sheet_names
+        )
         largest = max(sheets, key=lambda sheet: sheet.height * sheet.width)
         rows = largest.to_python()
     except (CalamineError, ValueError):
@@ -36,7 +38,7 @@ def read_workbook(content: bytes, name: str) -> Sheet:
     return sheet
 
 
-def _column(cells: "pd.Series[date]") -> "pd.Series[date]":
+def _column(cells: "pd.Series[Any]") -> "pd.Series[Any]":
     cells = cells.mask(cells == "")
     if pd.api.types.infer_dtype(cells) in ("date", "datetime"):
         return cells.astype("datetime64[us]")

@@ -1,4 +1,4 @@
-"""Whether a study from a file hangs together. The kernels trust their indices, so this comes first."""
+"""Whether a study from a file hangs together, checked first as the kernels trust their indices."""
 
 import numpy as np
 

@@ -1,5 +1,7 @@
 """The variable list: what was found in each column, and the part it plays."""
 
+from typing import Any
+
 import pandas as pd
 
 from segmentation.core.record import remembered
@@ -11,7 +13,7 @@ from segmentation.study.choices import Study
 
 def variable_list(study: Study) -> Table:
     choices = study.choices
-    roles = {
+    roles: dict[Any, str] = {
         choices.label: "label",
         **dict.fromkeys(choices.descriptors, "descriptor"),
         **dict.fromkeys(choices.preparation.basis, "basis"),

@@ -128,7 +128,7 @@ def _study(manifest: Manifest, read: Callable[[str], bytes]) -> Study:
     study = Study(
         survey,
         manifest.choices,
-        manifest.solution and _solution(manifest.solution, array, cells.index),
+        _solution(manifest.solution, array, cells.index) if manifest.solution else None,
         scores,
         tuple(GivenName(text, array(members)) for text, members in manifest.names),
     )

@@ -5,7 +5,7 @@ from threading import Thread
 
 from segmentation.evaluation.trees import dendrogram
 from segmentation.methods import METHODS, named
-from segmentation.reading import SAMPLES, read
+from segmentation.reading import SAMPLES
 from segmentation.study.choices import begin, choose
 from segmentation.study.results import profile_of, solved
 
@@ -19,7 +19,7 @@ def warming_up() -> Thread:
 
 
 def _run_each_method() -> None:
-    study = begin(read(SAMPLES[0].path))
+    study = begin(SAMPLES[0].open())
     for shorthand in (name for method in METHODS for name in method.shorthands):
         solution = profile_of(solved(choose(study, method=named(shorthand), k=2))).solution
         if solution.tree is not None:

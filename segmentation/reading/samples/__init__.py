@@ -1,13 +1,21 @@
 """The surveys that open with one click."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
+
+from segmentation.core.survey import Survey
+from segmentation.reading.files import read
 
 
 class Sample(NamedTuple):
     title: str
     description: str
     path: Path
+    notes: tuple[str, ...] = ()
+
+    def open(self) -> Survey:
+        return replace(read(self.path), notes=self.notes)
 
 
 SAMPLES = (
@@ -15,6 +23,7 @@ SAMPLES = (
         "Coffee drinkers (simulated)",
         "900 simulated people: attitudes, where they buy, demographics, spend and a weight.",
         Path(__file__).with_name("coffee_simulated.csv"),
+        ("This survey is simulated: nobody in it is real.",),
     ),
     Sample(
         "January temperatures",

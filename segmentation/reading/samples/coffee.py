@@ -17,7 +17,7 @@ AGREEMENT = {  # mean, from 1 (strongly disagree) to 7 (strongly agree)
     "I enjoy experimenting with brewing methods": [5.9, 2.2, 3.0, 3.0],
     "Speed matters more to me than taste": [2.0, 6.0, 3.9, 2.8],
     "I need caffeine to get through the day": [4.0, 6.2, 4.0, 3.3],
-    "I usually drink my coffee on the move": [2.9, 6.0, 2.7, 3.0],
+    "I usually have my coffee on the commute": [2.9, 6.0, 2.7, 3.0],
     "I look out for special offers": [2.8, 3.7, 6.2, 3.8],
     "I stick to a budget when I buy coffee": [2.7, 3.3, 6.0, 3.5],
     "Own-label coffee is as good as the brands": [2.0, 4.0, 5.6, 3.4],
