@@ -1,0 +1,3 @@
+from pages.ui.navigation import navigate
+
+navigate()

@@ -1,0 +1,1 @@
+"""What the pages share. Only `state` touches the session."""

@@ -1,0 +1,76 @@
+"""Segments at a glance: the size bar, the cards and the solution's notes."""
+
+from collections.abc import Sequence
+from html import escape
+
+import streamlit as st
+
+from pages.ui import state, text
+from pages.ui.navigation import offer_to_set_aside
+from segmentation.charts.style import colour
+from segmentation.core.solution import Solution
+from segmentation.core.wording import count
+from segmentation.methods import strays
+from segmentation.profiling.profile import Profile
+from segmentation.study import rename
+from segmentation.study.names import LONGEST_NAME
+
+_TRAITS = 4
+
+
+def size_bar(profile: Profile, names: Sequence[str]) -> None:
+    blocks = (
+        f"<div style='flex-grow:{100 * share:.2f}' title='{escape(name)}'>"
+        f"<div class='bar' style='background:{colour(number)}'></div>"
+        f"<b>{share:.0%}</b><small>n = <span class='n'>{people:,}</span></small>"
+        f"<small>{escape(name)}</small></div>"
+        for number, (name, share, people) in enumerate(
+            zip(names, profile.shares, profile.people, strict=True), 1
+        )
+    )
+    st.html(f"<div class='sizes'>{''.join(blocks)}</div>")
+
+
+def cards(profile: Profile, names: Sequence[str]) -> None:
+    across = 3 if len(names) in (3, 5, 6, 9) else min(len(names), 4)
+    for start in range(0, len(names), across):
+        columns = st.columns(across)
+        for column, group in zip(columns, range(start, len(names)), strict=False):
+            with column.container(border=True, height="stretch"):
+                _card(profile, group, names[group])
+
+
+def notes(solution: Solution, *more: str) -> None:
+    text.notes([*solution.notes, *more])
+    if len(rows := strays(solution)) and len(solution.groups) - len(rows) > solution.k:
+        offer_to_set_aside(tuple(rows))
+
+
+def _card(profile: Profile, group: int, name: str) -> None:
+    solution, number = profile.solution, group + 1
+    st.html(
+        f"<div class='card-top'><span class='badge' style='background:{colour(number)}'>{number}"
+        f"</span><b>{profile.shares[group]:.0%}</b>"
+        f"<small>{count(profile.people[group], 'respondent')}</small></div>"
+    )
+    st.text_input(
+        f"Name of segment {number}",
+        max_chars=LONGEST_NAME,
+        label_visibility="collapsed",
+        icon=":material/edit:",
+        **state.bound(
+            f"name:{solution.ids[group]}",
+            name,
+            lambda study, new: rename(study, solution, number, new),
+        ),
+    )
+    lines = []
+    for at in profile.traits(group)[:_TRAITS]:
+        item, arrow = profile.basis.items[at], "▲" if profile.z[group, at] > 0 else "▼"
+        lines.append(
+            f"<span>{arrow}</span><span>{escape(item.label)}</span><span>"
+            f"<b>{item.format(profile.means[group, at])}</b> "
+            f"<small>vs {item.format(profile.basis.total[at])}</small></span>"
+        )
+    close = "<small>Close to the total on every variable.</small>"
+    st.html(f"<div class='traits'>{''.join(lines)}</div>" if lines else close)

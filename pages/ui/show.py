@@ -1,0 +1,62 @@
+"""Charts, tables and tabs."""
+
+import logging
+from collections.abc import Callable, Mapping
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from pages.ui import state, text
+from segmentation.core.table import Format, Table
+
+UNDRAWN = "This chart could not be drawn. The rest of the page is not affected."
+_ROW_HEIGHT = 33
+# Plotly's logo links to its makers, and its share button would upload the chart to them.
+_TOOLS = {
+    "displaylogo": False,
+    "modeBarButtons": [["toImage", "zoom2d", "pan2d", "resetScale2d"]],
+    "toImageButtonOptions": {"scale": 2},
+}
+
+
+def chart(name: str, draw: Callable[[], go.Figure]) -> None:
+    try:
+        figure = draw()
+    except Exception:
+        logging.getLogger(__name__).exception("The %s chart failed", name)
+        st.warning(UNDRAWN)
+    else:
+        st.plotly_chart(figure, key=f"chart:{name}", config=_TOOLS, height=figure.layout.height)
+
+
+def table(table: Table, rows: int = 12) -> None:
+    """Columns with one format stay numbers, so that they sort as numbers."""
+    frame, columns = table.text(), {}
+    for name, show in table.formats.items():
+        if isinstance(show, Format):
+            frame[name] = table.frame[name] * (100 if show.percent else 1)
+            pattern = f"%{',' * show.grouped}.{show.decimals}f{'%%' * show.percent}"
+            columns[name] = st.column_config.NumberColumn(format=pattern)
+        else:
+            columns[name] = st.column_config.TextColumn(alignment="right")
+    height = _ROW_HEIGHT * (min(len(frame), rows) + 1) + 3
+    st.dataframe(
+        frame,
+        hide_index=True,
+        width="content",
+        column_config=columns,
+        height=height,
+        row_height=_ROW_HEIGHT,
+        placeholder="",
+    )
+    if table.footnotes:
+        st.caption(text.markdown(" ".join(table.footnotes)))
+
+
+def tabs(name: str, views: Mapping[str, Callable[[], None]]) -> None:
+    """Only the open tab is computed."""
+    panels = st.tabs(list(views), key=state.key(f"{name}:{len(views)}"), on_change="rerun")
+    for panel, view in zip(panels, views.values(), strict=True):
+        if panel.open:
+            with panel:
+                view()

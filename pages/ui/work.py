@@ -1,0 +1,105 @@
+"""The study's results, computed when first needed, with progress and a way to cancel."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+import streamlit as st
+
+from pages.ui import state
+from segmentation import study as studies
+from segmentation.core import progress
+from segmentation.core.errors import SegmentationError
+from segmentation.core.features import Features
+from segmentation.core.solution import Sweep
+from segmentation.evaluation import indices
+from segmentation.preparation import features_of, prepared
+from segmentation.profiling.profile import Profile
+from segmentation.study import Study
+from segmentation.study.warm_up import warming_up
+
+Value = TypeVar("Value")
+_PATIENCE, _REFRESH = 0.6, 0.15  # seconds
+
+
+def features(study: Study) -> Features:
+    survey, preparation = study.survey, study.choices.preparation
+    return _slow("features", (survey, preparation), lambda: prepared(survey, preparation))
+
+
+def sweep(study: Study) -> Sweep:
+    """Every k at once, so that the slider never refits."""
+    choices, basis = study.choices, features(study)
+
+    def fit() -> Sweep:
+        fitted = studies.swept(study, basis)
+        indices(fitted)  # the slow part of scoring, done here under the progress bar
+        return fitted
+
+    key = (basis, choices.method, choices.seed, studies.ks(choices))
+    return _slow("sweep", key, fit)
+
+
+def segments(study: Study, fitted: Sweep | None = None) -> tuple[Study, Profile, list[str]]:
+    """The study with its solution, and that solution's profile and names."""
+    if fitted is None and study.solution is None:
+        fitted = sweep(study)
+    done = studies.solved(study, fitted)
+    state.update(
+        lambda latest: (
+            replace(latest, solution=done.solution, scores=done.scores)
+            if done is not study
+            and (latest.survey, latest.choices) == (study.survey, study.choices)
+            else latest
+        )
+    )
+    survey, solution = done.survey, done.solution
+    assert solution is not None
+    key = (survey, solution.preparation, solution.recipe)
+    basis = state.recall(
+        "fitted features",
+        key,
+        lambda: (
+            fitted.features
+            if fitted and solution in fitted.values()
+            else features_of(survey, solution)
+        ),
+    )
+    profile = state.recall("profile", (basis, solution), lambda: Profile(basis, solution))
+    return done, profile, studies.segment_names(done, profile)
+
+
+def _slow(slot: str, key: object, compute: Callable[[], Value]) -> Value:
+    """A result that stays cancelled until the user starts it again or changes what it needs."""
+    if state.peek("cancelled") == key:
+        st.button("Start again", on_click=state.take, args=("cancelled",))
+        raise SegmentationError("You cancelled the work. Start it again, or change your choices.")
+    return state.recall(slot, key, lambda: patiently(compute, key))
+
+
+def patiently(compute: Callable[[], Value], job: object = None) -> Value:
+    """Show progress if the work lasts. Any click stops it at its next report."""
+    slot, bar, due = st.empty(), None, time.monotonic() + _PATIENCE
+
+    def listener(task: str, done: float) -> None:
+        nonlocal bar, due
+        if time.monotonic() < due:
+            return
+        if bar is None:
+            with slot.container(horizontal=True, vertical_alignment="center"):
+                bar = st.progress(0.0)
+                key = f"cancel:{due}"
+                st.button("Cancel", key=key, on_click=state.leave, args=("cancelled", job))
+        bar.progress(done, text=f"{task}…")
+        due = time.monotonic() + _REFRESH
+
+    compiling = "Working. The first run after installing also compiles, which takes half a minute…"
+    try:
+        with (
+            st.spinner(compiling if warming_up().is_alive() else "Working…"),
+            progress.listening(listener),
+        ):
+            return compute()
+    finally:
+        slot.empty()
