@@ -1,0 +1,110 @@
+"""A real server on loopback, and a visitor in a real browser."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from tests.support import ROOT
+
+STREAMLIT = [sys.executable, "-m", "streamlit", "run", ROOT / "app.py"]
+
+
+class Server:
+    def __init__(self, folder, command=STREAMLIT, **environment):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = free.getsockname()[1]
+        self.url, self.folder = f"http://127.0.0.1:{self.port}", folder
+        self.command = [*command, "--server.port", str(self.port), "--server.headless", "true"]
+        self.environment = os.environ | {"SEGMENTATION_HOME": str(folder), **environment}
+
+    def __enter__(self):
+        self.process = subprocess.Popen(self.command, cwd=self.folder, env=self.environment)
+        for _ in range(600):
+            try:
+                connection = HTTPConnection("127.0.0.1", self.port)
+                connection.request("GET", "/_stcore/health")
+                if connection.getresponse().status == 200:
+                    return self
+            except OSError:
+                pass
+            time.sleep(0.1)
+        self.process.kill()
+        raise TimeoutError("The server did not start")
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+
+class Visitor:
+    def __init__(self, browser, url):
+        self.page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
+        self.page.set_default_timeout(60_000)
+        self.foreign, self._host = [], urlsplit(url).netloc
+        self.page.route(self._is_foreign, self._block)
+        self.page.goto(url)
+        self.settle()
+
+    def _is_foreign(self, url):
+        return url.startswith("http") and urlsplit(url).netloc != self._host
+
+    def _block(self, route):
+        self.foreign.append(route.request.url)
+        route.abort()
+
+    def settle(self):
+        self.page.wait_for_timeout(300)
+        self.page.locator("h1").first.wait_for()
+        self.page.locator("[data-test-script-state=notRunning]").wait_for()
+
+    def upload(self, name, content):
+        before = self.page.url
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        self.page.locator("input[type=file]").set_input_files(file)
+        self.page.wait_for_url(lambda url: url != before)
+        self.sees(" variables.")
+
+    def go(self, step):
+        heading = self.page.locator("h1").inner_text()
+        self.page.get_by_role("link", name=step, exact=True).click()
+        expect(self.page.locator("h1")).not_to_have_text(heading)
+        self.settle()
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name).first.click()
+        self.settle()
+
+    def choose(self, label, option):
+        box = self.page.get_by_role("combobox", name=label)
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.page.keyboard.press("Escape")
+        self.settle()
+
+    def name_box(self, segment):
+        return self.page.get_by_label(f"Name of segment {segment}")
+
+    def rename(self, segment, name):
+        self.name_box(segment).fill(name)
+        self.name_box(segment).press("Enter")
+        self.settle()
+
+    def sees(self, text):
+        expect(self.page.get_by_test_id("stMain")).to_contain_text(text)
+        self.settle()
+
+    def sees_sizes(self, *sizes):
+        expect(self.page.locator(".sizes .n")).to_have_text([str(size) for size in sizes])
+
+    def download(self, label):
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=label).click()
+        return Path(started.value.path()).read_bytes()

@@ -1,0 +1,163 @@
+import io
+import json
+from dataclasses import replace
+from zipfile import ZipFile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import segmentation as sg
+from segmentation import study as studies
+from segmentation.reading import SAMPLES
+from segmentation.study import autosave
+from tests.support import read, solved
+
+
+@pytest.fixture(scope="module")
+def study():
+    study = studies.retype(studies.begin(SAMPLES[0].open()), "Gender", "binary")
+    area = sg.Filter(variable="Area", answers=["City", "Suburb"])
+    study = studies.solved(
+        studies.choose(study, filter=area, set_aside=[3], seed=7, scaling="range")
+    )
+    return studies.rename(study, study.solution, 2, "=1+1")
+
+
+def names(study):
+    study = studies.solved(study)
+    return studies.segment_names(study, studies.profile_of(study))
+
+
+def assert_same(opened, study):
+    pd.testing.assert_frame_equal(opened.survey.cells, study.survey.cells)
+    pd.testing.assert_frame_equal(opened.survey.data, study.survey.data)
+    pd.testing.assert_series_equal(opened.solution.labels, study.solution.labels)
+    pd.testing.assert_frame_equal(opened.scores, study.scores)
+    np.testing.assert_array_equal(opened.solution.tree, study.solution.tree)
+    assert (opened.survey.variables, opened.survey.notes) == (
+        study.survey.variables,
+        study.survey.notes,
+    )
+    assert (opened.choices, opened.solution.notes) == (study.choices, study.solution.notes)
+    assert names(opened) == names(study)
+
+
+def test_the_file_reopens_exactly(study):
+    assert_same(sg.open_study(io.BytesIO(studies.study_bytes(study))), study)
+
+
+def test_undefined_statistics_survive():
+    study, *_ = solved(read("a / 1 / 5"), basis=["a"])
+    assert np.isnan(
+        sg.open_study(io.BytesIO(studies.study_bytes(study))).solution.statistics["cophenetic"]
+    )
+
+
+def test_saved_labels_are_used_and_not_fitted_again(study):
+    swapped = study.solution.labels.replace({1: 2, 2: 1})
+    saved = studies.study_bytes(replace(study, solution=replace(study.solution, labels=swapped)))
+    assert studies.solved(sg.open_study(io.BytesIO(saved))).solution.labels.equals(swapped)
+
+
+def edited(study, edit):
+    with ZipFile(io.BytesIO(studies.study_bytes(study))) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    manifest = json.loads(parts.pop("study.json"))
+    edit(manifest, parts)
+    with ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, content in {**parts, "study.json": json.dumps(manifest)}.items():
+            archive.writestr(name, content)
+    return buffer
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda m, parts: m.update(version=2), "newer release"),
+        (lambda m, parts: m.update(cells="../../secret.parquet"), "damaged"),
+        (lambda m, parts: m["choices"].update(seed=8), "damaged"),
+        (lambda m, parts: m["solution"].update(tree=m["solution"]["prototypes"]), "damaged"),
+        (lambda m, parts: parts.pop(m["solution"]["labels"]), "damaged"),
+        (
+            lambda m, parts: parts.update(
+                {m["solution"]["labels"]: parts[m["solution"]["labels"]][:-2] + b"\1\1"}
+            ),
+            "damaged",
+        ),
+    ],
+)
+def test_an_edited_file_is_refused(study, edit, cause):
+    with pytest.raises(sg.SegmentationError, match=cause):
+        sg.open_study(io.BytesIO(edited(study, edit).getvalue()))
+
+
+def test_a_truncated_file_is_refused(study):
+    with pytest.raises(sg.SegmentationError, match="cut short"):
+        sg.open_study(io.BytesIO(studies.study_bytes(study)[:-100]))
+
+
+def test_autosave_writes_the_data_once_and_keeps_nothing_stale(study, home):
+    study_id = autosave.new_id()
+    autosave.save(study_id, studies.solved(studies.choose(study, k=6)))
+    folder = home / "studies" / study_id
+    written = next(folder.glob("*.parquet")).stat().st_ino
+    autosave.save(study_id, study)
+    assert next(folder.glob("*.parquet")).stat().st_ino == written
+    assert {path.name for path in folder.iterdir()} == set(
+        ZipFile(io.BytesIO(studies.study_bytes(study))).namelist()
+    )
+    assert_same(autosave.load(study_id), study)
+    assert autosave.load(f"../studies/{study_id}") is None
+    autosave.delete(study_id)
+    assert not folder.exists()
+
+
+def test_a_save_that_fails_leaves_the_study_before(study, monkeypatch):
+    study_id, write = autosave.new_id(), autosave.write_whole
+    autosave.save(study_id, study)
+    monkeypatch.setattr(
+        autosave,
+        "write_whole",
+        lambda path, content: 1 / 0 if path.suffix == ".json" else write(path, content),
+    )
+    with pytest.raises(ZeroDivisionError):
+        autosave.save(study_id, studies.solved(studies.choose(study, k=6)))
+    assert_same(autosave.load(study_id), study)
+
+
+def test_a_host_can_turn_saving_off(study, home, monkeypatch):
+    monkeypatch.setenv("SEGMENTATION_AUTOSAVE", "off")
+    autosave.save(autosave.new_id(), study)
+    assert not home.exists()
+
+
+def test_only_the_changes_that_matter_drop_the_solution(study):
+    basis = study.choices.preparation.basis
+    for harmless in ({"label": None}, {"descriptors": ["Age"]}, {"basis": basis[::-1]}):
+        assert studies.choose(study, **harmless).solution is study.solution
+    for change in (
+        {"k": 6},
+        {"seed": 1},
+        {"basis": basis[1:]},
+        {"method": sg.KMeans()},
+        {"weight": None},
+    ):
+        assert studies.choose(study, **change).solution is None
+    assert studies.retype(study, "Age", "text").solution is study.solution
+    retyped = studies.retype(study, basis[0], "text")
+    assert (retyped.solution, retyped.choices.preparation.basis) == (None, basis[1:])
+
+
+def test_a_name_stays_with_its_people():
+    study, *_ = solved(read("x / 0 / 0.1 / 0.2 / 3 / 3.1 / 3.3 / 20 / 20.1 / 20.2 / 20.3"), k=2)
+    study = studies.rename(
+        studies.rename(study, study.solution, 1, "Few"), study.solution, 2, "Many"
+    )
+    at_three = studies.solved(studies.choose(study, k=3))
+    assert names(at_three)[0] == "Many"
+    assert "Few" not in names(at_three)
+    assert names(studies.choose(at_three, k=2)) == ["Few", "Many"]
+    assert names(studies.rename(study, study.solution, 1, " ")) == ["Low x", "Many"]
+    with pytest.raises(sg.SegmentationError, match="Segment 2 is already"):
+        studies.rename(study, study.solution, 1, "many")

@@ -1,0 +1,109 @@
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import segmentation as sg
+from segmentation import cli
+from segmentation.reading import SAMPLES
+
+COFFEE, STATES = (sample.path for sample in SAMPLES)
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["segmentation", *map(str, words)])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_inspect(command):
+    status, out, _ = command("inspect", STATES)
+    assert status == 0
+    assert "19 respondents" in out
+    assert out.splitlines()[4].split() == [
+        "Jan",
+        "Temp",
+        "(F)",
+        "number",
+        "7.9",
+        "to",
+        "58.09",
+        "0",
+        "basis",
+    ]
+
+
+def test_run_gives_the_packages_labels_and_a_study_gives_the_same_files(command, tmp_path):
+    words = "--method average --distance manhattan --k 3 --scaling range --missing drop --seed 4"
+    options = ["--basis", "I *,Age", "--filter", "age=20..60", "--set-aside", 1, *words.split()]
+    assert command("run", COFFEE, "--out", tmp_path / "a", *options)[0] == 0
+    survey = sg.read(COFFEE)
+    basis = [name for name in survey.variables if name.startswith("I ")] + ["Age"]
+    adults = sg.Filter(variable="Age", low=20, high=60)
+    features = sg.prepare(survey, basis, "range", "drop", "Weight", adults, [1])
+    solution = sg.fit(features, sg.Hierarchical(linkage="average", distance="manhattan"), k=3)
+    written = pd.read_csv(tmp_path / "a/segments.csv", dtype={"segment": "Int64"})
+    pd.testing.assert_series_equal(written["segment"], solution.labels)
+    pd.testing.assert_frame_equal(written.iloc[:, :-3], pd.read_csv(COFFEE))
+
+    assert command("run", tmp_path / "a/study.segmentation", "--out", tmp_path / "b")[0] == 0
+    assert (tmp_path / "b/segments.csv").read_bytes() == (tmp_path / "a/segments.csv").read_bytes()
+    first, again = (
+        pd.read_excel(tmp_path / each / "report.xlsx", None, engine="openpyxl") for each in "ab"
+    )
+    assert all(first[name].equals(again[name]) for name in first | again)
+
+
+def test_any_option_of_a_method_and_no_weight(command, tmp_path):
+    command(
+        "run",
+        COFFEE,
+        "--out",
+        tmp_path,
+        "--method",
+        "k-means",
+        "--option",
+        "starts=3",
+        "--k",
+        2,
+        "--weight",
+        "none",
+    )
+    choices = sg.open_study(tmp_path / "study.segmentation").choices
+    assert (choices.method, choices.preparation.weight) == (sg.KMeans(starts=3), None)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--k", 20], "only 19 different"),
+        (["--k", 0], "k = 0"),
+        (["--method", "magic"], "no method “magic”"),
+        (["--method", "kmeans", "--distance", "manhattan"], "no such option"),
+        (["--basis", "State"], "read as an id"),
+        (["--format", "doc"], "no report format"),
+        (["--filter", "State"], "Write a filter as"),
+    ],
+)
+def test_a_refusal_is_one_message_and_writes_nothing(command, tmp_path, options, cause):
+    status, out, error = command("run", STATES, "--out", tmp_path / "out", *options)
+    assert (status, out, error.count("\n")) == (2, "", 1)
+    assert cause in error
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_input_is_never_overwritten(command, tmp_path):
+    (file := tmp_path / "segments.csv").write_bytes(STATES.read_bytes())
+    assert command("run", file, "--out", tmp_path)[0] == 2
+    assert file.read_bytes() == STATES.read_bytes()
+
+
+def test_help_does_not_load_the_analysis():
+    code = "import sys, segmentation.cli; sys.exit('pandas' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
