@@ -21,6 +21,7 @@ _DATE = (
 )
 _DATE_NAME = re.compile(r"(?i:(^|[ _.])(date|timestamp|datum)($|[ _.]))|[a-z]Date$")
 _CARRIED = re.compile(r"\D*?(?<![\w.,])([-+]?\d+)(?![\w.,])\D*")
+_OFF_SCALE = re.compile(r"^#|know|refus|applicable|n/a|no answer|not sure")
 
 
 def detect(variable: Variable, cells: Cells) -> Variable:
@@ -37,15 +38,23 @@ def detect(variable: Variable, cells: Cells) -> Variable:
 
 
 def as_numbers(variable: Variable, cells: Cells) -> Variable:
-    """Learn the numbers in words such as "Yes", "3+" and "I love it!+5"."""
+    """Learn the numbers in words such as "Yes", "3+" and "I love it!+5".
+
+    Such a number must continue the scale: "Refused (99)" is no answer.
+    """
     if not cells.words.any():
         return variable
-    codes = {}
-    for key in cells.keys[cells.words]:
-        if carried := _CARRIED.fullmatch(key):
-            codes[key] = float(carried[1])
     numbers = cells.readings.values(variable.decimal)
-    if set(cells.keys[cells.words]) <= set(_YES_NO) and set(numbers[~np.isnan(numbers)]) <= {0, 1}:
+    numbers = numbers[~np.isnan(numbers)]
+    low, high = (numbers.min() - 1, numbers.max() + 1) if len(numbers) else (-np.inf, np.inf)
+    codes = {
+        key: float(carried[1])
+        for key in cells.keys[cells.words]
+        if (carried := _CARRIED.fullmatch(key))
+        and not _OFF_SCALE.search(key)
+        and (low <= float(carried[1]) <= high or key.endswith("+"))
+    }
+    if set(cells.keys[cells.words]) <= set(_YES_NO) and set(numbers) <= {0, 1}:
         codes = {key: float(number) for key, number in _YES_NO.items()}
     spelled = sorted((key for key in codes if key in cells.spellings), key=lambda k: (len(k), k))
     labels = {codes[key]: cells.spellings[key] for key in spelled}

@@ -15,6 +15,7 @@ from segmentation.core.wording import count, quoted
 
 TOP_ROWS = 200  # enough to see a file's layout
 _NUMBER = re.compile(r"\s*[-+]?\d*[.,]?\d+\s*")
+_RULING = " \t\r\n\xa0-`"
 _SUMMARY = re.compile(
     r"(grand )?(totals?|sum|mean|average|summe|gesamt|mittelwert|somme|moyenne|suma|promedio):?",
     re.I,
@@ -97,13 +98,15 @@ def cell_text(cell: object) -> str:
 
 
 def _filled(cells: pd.DataFrame) -> Bools:
-    """Which rows hold anything."""
+    """Which rows hold anything but a ruled line."""
     filled = np.zeros(len(cells), dtype=bool)
     for _, column in cells.items():
         if filled.all():
             break
         rest = column[~filled]
-        filled[~filled] = rest.notna() if rest.dtype.kind in "iufM" else rest.str.strip() != ""
+        filled[~filled] = (
+            rest.notna() if rest.dtype.kind in "iufM" else rest.str.strip(_RULING) != ""
+        )
     return filled
 
 

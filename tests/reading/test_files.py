@@ -42,9 +42,10 @@ def workbook(**sheets):
         CLEAN.replace("3,,Köln", "3,NA, köln "),
         "Survey, wave 1\n\n" + CLEAN,
         "Survey,,,\nExported:,2024-01-01,,\n" + CLEAN,
+        CLEAN.replace("\nZoë", "\n,-,---,\nZoë"),
         CLEAN + "Total,13,1253.25,\n",
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(saved):
     pd.testing.assert_frame_equal(read(saved).data, read(CLEAN).data)

@@ -73,6 +73,11 @@ def test_labels_that_carry_a_number_are_that_number():
     assert "“I love it!+5” as 5" in survey.variables["Like"].notes[0]
 
 
+@pytest.mark.parametrize("stray", ["#DIV/0!", "Refused (99)", "0 - don't know", "room 101"])
+def test_a_number_in_other_text_is_no_answer(stray):
+    np.testing.assert_array_equal(column("q", [1, 2, 5, stray]).data["q"], [1, 2, 5, np.nan])
+
+
 def test_changing_a_kind_reads_the_cells_again():
     survey = read("id,sex,q,word / 10,F,1,a / 20,m,2,b / 30,M,10,c")
     assert with_kind(survey, "id", "number").data["id"].tolist() == [10, 20, 30]
