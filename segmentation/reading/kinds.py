@@ -9,6 +9,7 @@ from segmentation.core.survey import Kind, Variable
 from segmentation.reading.answers import Cells
 
 MOST_CATEGORIES = 60
+_LOWEST, _HIGHEST = -5, 10  # of any rating scale
 _YES_NO = {"yes": 1, "y": 1, "true": 1, "no": 0, "n": 0, "false": 0}
 _ID = re.compile(
     r"(?i:^(resp\w*|case|record|customer|user|row|serial)?[ _.]?(id|no|nr|number|#)\.?$"
@@ -46,7 +47,7 @@ def as_numbers(variable: Variable, cells: Cells) -> Variable:
         return variable
     numbers = cells.readings.values(variable.decimal)
     numbers = numbers[~np.isnan(numbers)]
-    low, high = (numbers.min() - 1, numbers.max() + 1) if len(numbers) else (-np.inf, np.inf)
+    low, high = numbers.min(initial=_LOWEST + 1) - 1, numbers.max(initial=_HIGHEST - 1) + 1
     codes = {
         key: float(carried[1])
         for key in cells.keys[cells.words]
@@ -75,7 +76,8 @@ def _numeric_kind(variable: Variable, cells: Cells) -> Kind:
         _DATE_NAME.search(variable.name) and values[0] > 20_000
     ):  # a day's serial number, or 20240131
         return "date"
-    return "rating" if values[0] >= -5 and values[-1] <= 10 and np.ptp(values) <= 11 else "number"
+    on_scale = values[0] >= _LOWEST and values[-1] <= _HIGHEST and np.ptp(values) <= 11
+    return "rating" if on_scale else "number"
 
 
 def _is_id(name: str, values: Floats, people: int, cells: Cells) -> bool:

@@ -110,7 +110,7 @@ def test_text_appears_as_typed(visit, server):
     visitor.rename(1, "=1+1")
     for tab in ("Profile chart", "Heat map"):
         visitor.click(tab, "tab")
-        expect(visitor.page.locator(".ytick")).to_have_text(HOSTILE)
+        expect(visitor.page.locator(".ytick text")).to_have_text(HOSTILE)
         expect(visitor.page.get_by_test_id("stPlotlyChart")).to_contain_text("1. =1+1")
     for tab in ("Map", "Scatter plot", "Cross-tabulations", "Distances", "Members"):
         visitor.page.get_by_role("tab", name=tab, exact=True).click()
@@ -118,7 +118,7 @@ def test_text_appears_as_typed(visit, server):
         expect(visitor.page.get_by_test_id("stMain").locator("a, img, .katex")).to_have_count(0)
     visitor.go("How many")
     visitor.sees("=1+1")
-    expect(visitor.page.locator(".xtick").first).to_contain_text("<a href='//a'>")
+    expect(visitor.page.locator(".xtick text").first).to_contain_text("<a href='//a'>")
 
 
 def test_a_kind_can_be_changed_in_the_variable_list(visit, server):
