@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any, get_args
 
 import streamlit as st
@@ -84,6 +85,8 @@ def deletion() -> None:
     unsaved = "This server saves nothing: download the study on the Export page to keep it."
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(saved if autosave.enabled() else unsaved)
+        if before := state.peek("before"):
+            st.page_link(Path(__file__), label="Back to the study before", query_params=before)
         with st.popover("Delete this study"):
             st.write("This removes the data, your choices and the names from the server.")
             st.button("Delete it for good", type="primary", on_click=state.delete)

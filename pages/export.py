@@ -40,10 +40,14 @@ with data:
     st.subheader("Your data, with segments", anchor=False)
     st.write("Every row and column of your file, plus each person's segment number and name.")
     with st.container(horizontal=True):
-        download("Data as CSV", " segments.csv", lambda: exports.data_csv(survey, solution, names))
+        download(
+            "Data as CSV",
+            f" {solution.k} segments.csv",
+            lambda: exports.data_csv(survey, solution, names),
+        )
         download(
             "Data as Excel",
-            " segments.xlsx",
+            f" {solution.k} segments.xlsx",
             lambda: exports.data_xlsx(survey, solution, names),
             fits_excel(survey),
         )

@@ -82,11 +82,14 @@ with st.container(border=True):
             max(sweep),
             **state.bound("k", k, lambda latest, new: choose(latest, k=new)),
         )
-    slider.caption(f"{k} segments explain {solution.statistics['explained']:.0%} of the variance.")
+    weighted = " Shares are weighted." if solution.preparation.weight else ""
+    explained = solution.statistics["explained"]
+    slider.caption(f"{k} segments explain {explained:.0%} of the variance.{weighted}")
     with sizes:
         segments.size_bar(profile, names)
+segments.outliers(solution)
 views = {"Elbow and silhouette by k": elbow, "Silhouette plot": silhouette}
 if solution.tree is not None:
     views = {"Dendrogram": dendrogram, "Agglomeration schedule": schedule, **views}
 show.tabs("evidence", views)
-segments.notes(solution, *sweep.notes)
+text.notes([*solution.notes, *sweep.notes])

@@ -5,11 +5,19 @@ import streamlit as st
 from pages.ui import forms, navigation, state, text
 from segmentation.methods import METHODS
 from segmentation.methods.fitting import MOST_SEGMENTS
-from segmentation.study import choose
+from segmentation.study import Study, choose
 
 navigation.begin("How do I group people?")
 study = navigation.need_study()
 method, by_title = study.choices.method, {each.title: each for each in METHODS}
+
+
+def switch(latest: Study, title: str) -> Study:
+    """Coming back to a method brings back its options."""
+    state.leave(state.key(latest.choices.method.title), latest.choices.method)
+    return choose(latest, method=state.peek(state.key(title)) or by_title[title].model_validate({}))
+
+
 text.lead(f"People will be grouped by {method.summary}.")
 
 with st.container(border=True):
@@ -17,11 +25,7 @@ with st.container(border=True):
         "**Method**",
         list(by_title),
         captions=[each.when for each in METHODS],
-        **state.bound(
-            "method",
-            method.title,
-            lambda latest, title: choose(latest, method=by_title[title].model_validate({})),
-        ),
+        **state.bound("method", method.title, switch),
     )
 with st.container(border=True):
     forms.method_options(method)

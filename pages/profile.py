@@ -11,6 +11,7 @@ from segmentation.profiling.crosstabs import crosstab
 from segmentation.profiling.maps import MOST_POINTS, variable_axis
 
 MEMBERS = 1_000
+MOST_LINES = 6  # past this, the heat map is the easier picture
 
 navigation.begin("Who are they?")
 study, profile, names = work.segments(navigation.need_study())
@@ -103,12 +104,13 @@ text.lead(
     f"{solution.k} segments explain {solution.statistics['explained']:.0%} of the variance in the "
     "basis. Each card compares its segment with the total; click a name to change it."
 )
+segments.outliers(solution)
 segments.cards(profile, names)
+means = [("Profile chart", lines), ("Heat map", heat)]
 show.tabs(
     "profile",
     {
-        "Profile chart": lines,
-        "Heat map": heat,
+        **dict(means if solution.k <= MOST_LINES else reversed(means)),
         "Map": pca,
         "Scatter plot": scatter,
         "Cross-tabulations": descriptors,
@@ -116,4 +118,4 @@ show.tabs(
         "Members": members,
     },
 )
-segments.notes(solution)
+text.notes(solution.notes)

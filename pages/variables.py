@@ -42,22 +42,11 @@ with roles:
     )
     left, right = st.columns(2)
     with left:
-        numbers = [variable.name for variable in usable if variable.kind != "category"]
-        forms.variables(
-            study,
-            "weight",
-            "**Weight**",
-            numbers,
-            help="Counts in the fit, sizes, means and tests.",
-        )
+        numbers = [variable.name for variable in usable if variable.numeric]
+        forms.variable(study, "weight", "**Weight:** counts in every figure", numbers, "no weight")
     with right:
-        forms.variables(
-            study,
-            "label",
-            "**Label**",
-            list(study.survey.variables),
-            help="Names the dendrogram's leaves and the members. Without one, row numbers do.",
-        )
+        everything = list(study.survey.variables)
+        forms.variable(study, "label", "**Label:** names each person", everything, "row numbers")
 with settings, st.container(border=True):
     forms.options(study, "scaling", "**Scaling**", SCALINGS)
     forms.options(study, "missing", "**Missing answers**", MISSING)

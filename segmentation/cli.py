@@ -121,7 +121,10 @@ def run(
         }
         if weight:
             changes["weight"] = None if weight.lower() == "none" else variable_name(survey, weight)
-        study = studies.solved(studies.choose(study, **changes))
+        saved, study = study.choices, studies.choose(study, **changes)
+        if study.choices != saved and file.resolve() == (out / "study.segmentation").resolve():
+            raise SegmentationError(f"The changes would overwrite “{file}”. Choose another --out.")
+        study = studies.solved(study)
         profile = studies.profile_of(study)
         names, solution = studies.segment_names(study, profile), profile.solution
         report = exports.report(study, profile, names)

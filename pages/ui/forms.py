@@ -14,32 +14,53 @@ from segmentation.study import Study, choose
 from segmentation.study.overview import answer_labels
 
 
-def choice(
-    study: Study, name: str, convert: Callable[[Any], Any] = lambda value: value
-) -> dict[str, Any]:
+def choice(study: Study, name: str) -> dict[str, Any]:
     """Arguments that tie a widget to a field of the choices, or of their preparation."""
-    value = {**dict(study.choices), **dict(study.choices.preparation)}[name]
+    value = _value(study, name)
     shown = list(value) if isinstance(value, tuple) else value
-    return state.bound(name, shown, lambda latest, new: choose(latest, **{name: convert(new)}))
+    return state.bound(name, shown, lambda latest, new: choose(latest, **{name: new}))
 
 
 def variables(study: Study, name: str, label: str, offered: Sequence[str], help: str) -> None:
-    """Pick one variable or several, by their wording."""
-    every = study.survey.variables
-    value = {**dict(study.choices), **dict(study.choices.preparation)}[name]
-    several = isinstance(value, tuple)
-    allowed = {*offered, *(value if several else [value])}
-    widget: Any = (
-        partial(st.multiselect, wrap=True) if several else partial(st.selectbox, index=None)
-    )
-    widget(
+    """Pick several variables, by their wording."""
+    every, allowed = study.survey.variables, {*offered, *_value(study, name)}
+    st.multiselect(
         label,
         [each for each in every if each in allowed],
         format_func=lambda each: every[each].label,
         placeholder="None",
         help=help,
+        wrap=True,
         **choice(study, name),
     )
+
+
+def variable(study: Study, name: str, label: str, offered: Sequence[str], none: str) -> None:
+    _one(study, label, offered, none, _value(study, name), lambda chosen: {name: chosen})
+
+
+def _one(
+    study: Study,
+    label: str,
+    offered: Sequence[str],
+    none: str,
+    value: str | None,
+    changes: Callable[[str | None], dict[str, Any]],
+) -> None:
+    """One variable or none. None is an option of its own, as Escape clears a clearable box."""
+    every, allowed = study.survey.variables, {*offered, value}
+    st.selectbox(
+        label,
+        ["", *(each for each in every if each in allowed)],
+        format_func=lambda each: every[each].label if each else f"({none})",
+        **state.bound(
+            label, value or "", lambda latest, new: choose(latest, **changes(new or None))
+        ),
+    )
+
+
+def _value(study: Study, name: str) -> Any:
+    return {**dict(study.choices), **dict(study.choices.preparation)}[name]
 
 
 def options(study: Study, name: str, label: str, meanings: Mapping[str, tuple[str, str]]) -> None:
@@ -79,21 +100,13 @@ def method_options(method: Method) -> None:
 
 def subgroup(study: Study) -> None:
     rule, survey = study.choices.preparation.filter, study.survey
-    st.selectbox(
+    _one(
+        study,
         "Only a subgroup, by",
-        list(
-            dict.fromkeys(
-                [*(each.name for each in candidates(survey)), *([rule.variable] if rule else [])]
-            )
-        ),
-        index=None,
-        format_func=lambda name: survey.variables[name].label,
-        placeholder="Everyone takes part",
-        **state.bound(
-            "filter",
-            rule and rule.variable,
-            lambda latest, name: choose(latest, filter=name and Filter(variable=name)),
-        ),
+        [each.name for each in candidates(survey)],
+        "everyone takes part",
+        rule.variable if rule else None,
+        lambda name: {"filter": name and Filter(variable=name)},
     )
     if rule is None:
         return

@@ -1,29 +1,27 @@
-"""Segments at a glance: the size bar, the cards and the solution's notes."""
+"""Segments at a glance: the size bar, the cards and any outliers."""
 
 from collections.abc import Sequence
 from html import escape
 
 import streamlit as st
 
-from pages.ui import state, text
+from pages.ui import state
 from pages.ui.navigation import offer_to_set_aside
 from segmentation.charts.style import colour
 from segmentation.core.solution import Solution
-from segmentation.core.wording import count
+from segmentation.core.wording import count, row_list
 from segmentation.methods import strays
-from segmentation.profiling.profile import Profile
+from segmentation.profiling.profile import SHOWN_TRAITS, Profile
 from segmentation.study import rename
 from segmentation.study.names import LONGEST_NAME
-
-_TRAITS = 4
 
 
 def size_bar(profile: Profile, names: Sequence[str]) -> None:
     blocks = (
         f"<div style='flex-grow:{100 * share:.2f}' title='{escape(name)}'>"
         f"<div class='bar' style='background:{colour(number)}'></div>"
-        f"<b>{share:.0%}</b><small>n = <span class='n'>{people:,}</span></small>"
-        f"<small>{escape(name)}</small></div>"
+        f"<b>{_percent(share)}</b><small>n = <span class='n'>{people:,}</span></small>"
+        f"<small>{number}. {escape(name)}</small></div>"
         for number, (name, share, people) in enumerate(
             zip(names, profile.shares, profile.people, strict=True), 1
         )
@@ -40,18 +38,25 @@ def cards(profile: Profile, names: Sequence[str]) -> None:
                 _card(profile, group, names[group])
 
 
-def notes(solution: Solution, *more: str) -> None:
-    text.notes([*solution.notes, *more])
+def outliers(solution: Solution) -> None:
+    """Shown at the top, as a stray can spoil every figure below."""
     if len(rows := strays(solution)) and len(solution.groups) - len(rows) > solution.k:
-        offer_to_set_aside(tuple(rows))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            offer_to_set_aside(tuple(rows))
+            st.caption(f"A tiny segment may be only outliers: {row_list(rows)}.", width="content")
+
+
+def _percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.005 else "&lt;1%"
 
 
 def _card(profile: Profile, group: int, name: str) -> None:
     solution, number = profile.solution, group + 1
+    weighted = "weighted · " if solution.preparation.weight else ""
     st.html(
         f"<div class='card-top'><span class='badge' style='background:{colour(number)}'>{number}"
-        f"</span><b>{profile.shares[group]:.0%}</b>"
-        f"<small>{count(profile.people[group], 'respondent')}</small></div>"
+        f"</span><b>{_percent(profile.shares[group])}</b>"
+        f"<small>{weighted}{count(profile.people[group], 'respondent')}</small></div>"
     )
     st.text_input(
         f"Name of segment {number}",
@@ -65,7 +70,7 @@ def _card(profile: Profile, group: int, name: str) -> None:
         ),
     )
     lines = []
-    for at in profile.traits(group)[:_TRAITS]:
+    for at in profile.traits(group)[:SHOWN_TRAITS]:
         item, arrow = profile.basis.items[at], "▲" if profile.z[group, at] > 0 else "▼"
         lines.append(
             f"<span>{arrow}</span><span>{escape(item.label)}</span><span>"

@@ -32,13 +32,20 @@ def chart(name: str, draw: Callable[[], go.Figure]) -> None:
 def table(table: Table, rows: int = 12) -> None:
     """Columns with one format stay numbers, so that they sort as numbers."""
     frame, columns = table.text(), {}
-    for name, show in table.formats.items():
-        if isinstance(show, Format):
+    many = len(table.formats) > 9  # then headings give way, and show in full on hover
+    for name in frame.columns:
+        show, longest = table.formats.get(name), max(map(len, frame[name]), default=0)
+        heading = min(len(name), 13 if many else 40)
+        width = min(round(6.4 * max(longest, heading)) + 22, 520)
+        hint = text.markdown(name) if heading < len(name) else None
+        if show is None:
+            columns[name] = st.column_config.TextColumn(width=width)
+        elif isinstance(show, Format):
             frame[name] = table.frame[name] * (100 if show.percent else 1)
             pattern = f"%{',' * show.grouped}.{show.decimals}f{'%%' * show.percent}"
-            columns[name] = st.column_config.NumberColumn(format=pattern)
+            columns[name] = st.column_config.NumberColumn(format=pattern, width=width, help=hint)
         else:
-            columns[name] = st.column_config.TextColumn(alignment="right")
+            columns[name] = st.column_config.TextColumn(alignment="right", width=width, help=hint)
     height = _ROW_HEIGHT * (min(len(frame), rows) + 1) + 3
     st.dataframe(
         frame,

@@ -51,6 +51,7 @@ def address() -> dict[str, str]:
 
 def start(new: Study) -> None:
     """Begin afresh under a new address. The study before stays at its own."""
+    leave("before", address() if autosave.enabled() else {})
     desk = Desk(autosave.new_id(), None)
     st.session_state.desk = _desks[desk.id] = desk
     st.query_params["study"] = desk.id

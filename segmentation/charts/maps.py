@@ -74,11 +74,20 @@ def scatter_chart(
         [*traces, *lines, centres],
         height=max(260, 80 + 60 * len(names)) if up is strips else 520,
         showlegend=up is not strips,
-        xaxis={"title": plain(across.title, 90), "zeroline": False, "showgrid": True},
+        xaxis={
+            "title": plain(across.title, 90),
+            "zeroline": False,
+            "showgrid": True,
+            **_ticks(across),
+        },
         yaxis=labelled_axis(headings(names), 30, range=[len(names) - 0.4, -0.6])
         if up is strips
-        else {"title": plain(up.title, 60), "zeroline": False},
+        else {"title": plain(up.title, 60), "zeroline": False, **_ticks(up)},
     )
+
+
+def _ticks(axis: Axis) -> dict[str, int]:
+    return {"dtick": 1} if axis.steps and np.nanmax(np.abs(axis.values), initial=0) <= 12 else {}
 
 
 def component_map(profile: Profile, names: Sequence[str], label: str | None) -> go.Figure:
@@ -87,31 +96,33 @@ def component_map(profile: Profile, names: Sequence[str], label: str | None) -> 
     if len(axes) < 2:
         return scatter_chart(profile, names, label, axes)
     loadings = components(profile.features).loadings
-    reach = np.array([np.quantile(np.abs(axis.values), 0.99) for axis in axes])
-    tips = loadings * (reach / np.abs(loadings).max(axis=0)).min()
+    # Each line runs to the edge of the crowd, where its label can be read.
+    low, high = np.quantile([axis.values for axis in axes], [0.001, 0.999], axis=1)
+    edge = np.where(loadings > 0, high, -low) + 1e-9
+    tips = 1.08 * loadings / (np.abs(loadings) / edge).max(axis=1, keepdims=True).clip(1e-9)
     lines = [
         {
             "x": [0, tips[item, 0]],
             "y": [0, tips[item, 1]],
             "mode": "lines+text",
             "line": {"color": NEUTRAL, "width": 1},
-            "text": ["", plain(profile.basis.items[item].label, 30)],
+            "text": ["", plain(profile.basis.items[item].label, 30, 3)],
             "textposition": "top center" if tips[item, 1] > 0 else "bottom center",
             "textfont": {"size": 13, "weight": 600},
             "cliponaxis": False,
             "hoverinfo": "skip",
             "showlegend": False,
         }
-        for item in _spread_out(tips)
+        for item in _spread_out(loadings, tips / (high - low + 1e-9))
     ]
     return scatter_chart(profile, names, label, axes, lines)
 
 
-def _spread_out(tips: Floats) -> list[int]:
-    """The longest lines whose labels would not lie on one another."""
-    lengths, chosen = np.linalg.norm(tips, axis=1), list[int]()
+def _spread_out(loadings: Floats, places: Floats) -> list[int]:
+    """The best-shown variables whose labels, at `places` in plot widths, would not collide."""
+    lengths, chosen = np.linalg.norm(loadings, axis=1), list[int]()
     for item in np.argsort(-lengths):
-        gaps = np.abs(tips[chosen] - tips[item]) / lengths.max()
-        if lengths[item] > 0.3 * lengths.max() and (gaps > [0.6, 0.2]).any(axis=1).all():
+        apart = np.abs(places[chosen] - places[item]) > [0.25, 0.14]
+        if lengths[item] > 0.3 * lengths.max() and apart.any(axis=1).all():
             chosen.append(int(item))
     return chosen[:_MOST_ARROWS]

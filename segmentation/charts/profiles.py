@@ -108,6 +108,9 @@ def crosstab_chart(crosstab: Crosstab, names: Sequence[str]) -> go.Figure:
         {
             "type": "bar",
             "y": shares,
+            "texttemplate": "%{y:.0%}" if crosstab.counts.size <= 28 else "",
+            "textposition": "outside",
+            "cliponaxis": False,
             "name": legend_name(number, names),
             "marker": {"color": colour(number)},
             "hovertext": [f"{legend_name(number, names)}: {share:.0%}" for share in shares],

@@ -7,6 +7,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from segmentation.core.wording import shorten
+
 # Okabe and Ito's colours, then Paul Tol's: apart for colour-blind readers, on white or black.
 PALETTE = (
     *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"),
@@ -30,7 +32,7 @@ def plain(text: str, width: int = 0, lines: int = 2) -> str:
     """Text that Plotly shows as typed, wrapped to `width`. Never put it in a hover template."""
     parts = textwrap.wrap(text, width) if width else [text]
     if len(parts) > lines:
-        parts[lines - 1 :] = [parts[lines - 1] + "…"]
+        parts[lines - 1 :] = [shorten(" ".join(parts[lines - 1 :]), width)]
     return "<br>".join(html.escape(part, quote=False).replace("$", "&#36;") for part in parts)
 
 

@@ -38,7 +38,7 @@ class Record(BaseModel):
                 f"{cls.__name__} cannot take {option} = {fault['input']!r:.80}. {problem}."
             ) from None
 
-    def replace(self, **changes: Any) -> Self:
+    def replace(self, /, **changes: Any) -> Self:
         return type(self)(**{**dict(self), **changes})
 
 

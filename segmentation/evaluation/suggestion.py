@@ -26,15 +26,13 @@ def suggest(sweep: Sweep) -> Suggestion:
     if not bend:
         return Suggestion(min(sweep), f"Try {min(sweep)} segments: too few were fitted to compare.")
     usable = [k for k in bend if _smallest(sweep, k) >= SMALLEST_SHARE]
-    k = max(usable or bend, key=lambda k: round(bend[k], 6))
+    if not usable:
+        return _all_lopsided(sweep)
+    k = max(usable, key=lambda k: round(bend[k], 6))
     steps = (
         f"going from {k - 1} to {k} explains {gain[k]:.1%} more of the variance, and going on to "
         f"{k + 1} adds {gain[k + 1]:.1%}"
     )
-    if not usable:
-        return Suggestion(
-            k, f"Try {k} segments, though every k leaves one under 5% of people: {steps}."
-        )
     if bend[k] < _CLEAR_ELBOW:
         return Suggestion(k, f"Try {k} segments, though no number stands out: {steps}.")
     return Suggestion(k, f"Try {k} segments, where the gains level off: {steps}.")
@@ -44,7 +42,24 @@ def separation(silhouette: float) -> str:
     """An average silhouette in words, on the bands of Kaufman and Rousseeuw (1990)."""
     if silhouette > 0.5:
         return "well separated"
-    return "loosely separated" if silhouette > 0.25 else "overlapping"
+    return "distinct, with some overlap" if silhouette > 0.25 else "overlapping"
+
+
+def _all_lopsided(sweep: Sweep) -> Suggestion:
+    """Every k has a sliver: take the fewest segments that split the bulk, if any do."""
+    weights = sweep.features.weights
+    for k, solution in sweep.items():
+        if (np.bincount(solution.groups, weights) / len(weights) >= SMALLEST_SHARE).sum() > 1:
+            return Suggestion(
+                k,
+                f"Try {k} segments, the fewest that split the bulk of the people; every number "
+                "leaves a segment under 5%, so look for outliers to set aside.",
+            )
+    return Suggestion(
+        min(sweep),
+        "No number of segments works here: this method only peels off a few outliers, so set them "
+        "aside or choose another method.",
+    )
 
 
 def _smallest(sweep: Sweep, k: int) -> float:

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import date
 from functools import cache
 from itertools import repeat
 from typing import Any
@@ -11,6 +11,7 @@ import pandas as pd
 import xlsxwriter
 
 from segmentation.core.table import Format
+from segmentation.reading.native import cell_text
 
 MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384
 _HEADING = {"bold": True, "text_wrap": True, "valign": "bottom", "bottom": 1, "bg_color": "#EEF0F6"}
@@ -35,7 +36,9 @@ class Book:
 
     def number_heading(self, underline: str | None) -> Any:
         rule = {"bottom": 5, "bottom_color": underline} if underline else {}
-        return self.style(**_HEADING | {"align": "right"} | rule)
+        return self.style(
+            **_HEADING | {"align": "right", "left": 1, "left_color": "#FFFFFF"} | rule
+        )
 
     def number_style(self, show: Format) -> Any:
         digits = ("#,##0" if show.grouped else "0") + ("." + "0" * show.decimals).rstrip(".")
@@ -55,8 +58,8 @@ class Book:
                     sheet.write_string(row, column, cell, style)
             elif pd.isna(cell):
                 continue
-            elif isinstance(cell, datetime):
-                clock = " hh:mm:ss" if cell.time() != datetime.min.time() else ""
+            elif isinstance(cell, date):
+                clock = " hh:mm:ss" if ":" in cell_text(cell) else ""
                 sheet.write_datetime(row, column, cell, self.style(num_format=f"yyyy-mm-dd{clock}"))
             else:
                 sheet.write_number(row, column, cell, style)

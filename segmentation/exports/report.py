@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from segmentation.core.table import Table
+from segmentation.core.wording import count
 from segmentation.evaluation.scores import scores_table
 from segmentation.evaluation.trees import schedule, tree_fit
 from segmentation.profiling import tables
@@ -43,7 +44,7 @@ def _how_made(study: Study, profile: Profile) -> Table:
     lines = {
         "File": survey.name,
         "Respondents": f"{len(solution.groups):,} of {len(survey.data):,}",
-        "Basis": "; ".join(variable.label for variable in solution.recipe.variables),
+        "Basis": f"{count(len(preparation.basis), 'variable')}, listed on the sheet of means",
         "Filter": preparation.filter and preparation.filter.summary,
         "Weight": preparation.weight or "None",
         "Scaling": _SCALINGS[preparation.scaling],

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import repeat
-from math import ceil
+from textwrap import wrap
 from typing import Any
 
 from segmentation.charts.style import colour
@@ -11,7 +11,8 @@ from segmentation.exports.excel import Book
 from segmentation.exports.report import Report
 from segmentation.profiling.tables import headings
 
-_NUMBER_WIDTH, _TEXT_WIDTH = 16, 60
+_NUMBER_WIDTH, _TEXT_WIDTH = 18, 60
+_PAGE_ROWS = 34
 
 
 def report_xlsx(report: Report) -> bytes:
@@ -25,9 +26,12 @@ def report_xlsx(report: Report) -> bytes:
         sheet.fit_to_pages(1, 0)
         if len(tables) == 1:
             sheet.freeze_panes(2, 1)
-        row = 0
+        row, page_tops = 0, [0]
         for table in tables:
+            if row and row + len(table.frame) + 6 - page_tops[-1] > _PAGE_ROWS:
+                page_tops.append(row)
             row = _write(book, sheet, row, table, colours, widths) + 1
+        sheet.set_h_pagebreaks(page_tops[1:])
     return book.content()
 
 
@@ -40,6 +44,7 @@ def _write(
     tops = [
         book.number_heading(colours.get(c)) if c in table.formats else book.heading for c in columns
     ]
+    _fit_height(sheet, row + 1, columns, widths)
     book.write_row(sheet, row + 1, columns, tops)
     styles = [
         map(book.number_style, table.column_formats(column))
@@ -51,15 +56,27 @@ def _write(
     for cells, line in zip(
         table.frame.itertuples(index=False), zip(*styles, strict=False), strict=False
     ):
+        _fit_height(sheet, row, cells, widths)
         book.write_row(sheet, row, cells, line)
         row += 1
     small = book.style(italic=True, font_color="#5B6270", text_wrap=True, valign="top")
     for footnote in table.footnotes:
-        sheet.set_row(row, 15 * ceil(len(footnote) / sum(widths)))  # Excel never fits a merged row
+        _fit_height(sheet, row, [footnote], [sum(widths)])
         sheet.merge_range(row, 0, row, len(widths) - 1, "", small)
         book.write_row(sheet, row, [footnote], [small])
         row += 1
     return row
+
+
+def _fit_height(sheet: Any, row: int, cells: Sequence[object], widths: Sequence[int]) -> None:
+    """Not every spreadsheet program grows a row to hold its wrapped text."""
+    lines = [
+        len(wrap(cell, width - 1))
+        for cell, width in zip(cells, widths, strict=False)
+        if isinstance(cell, str) and len(cell) >= width
+    ]
+    if lines:
+        sheet.set_row(row, min(15 * max(lines) + 2, 409))
 
 
 def _widths(tables: Sequence[Table]) -> list[int]:

@@ -16,7 +16,7 @@ AnyMethod = Annotated[Hierarchical | KMeans, Field(discriminator="name")]
 METHODS: tuple[type[Method], ...] = get_args(get_args(AnyMethod)[0])
 
 
-def named(shorthand: str, **options: object) -> Method:
+def named(shorthand: str, /, **options: object) -> Method:
     """The method that the command line calls `shorthand`."""
     for method in METHODS:
         if (preset := method.shorthands.get(shorthand.lower().replace("-", ""))) is not None:

@@ -21,16 +21,18 @@ MOST_SEGMENTS = 100
 
 def fit(features: Features, method: Method, k: int | None = None, seed: int = 0) -> Solution:
     """Find `k` segments, numbered from 1 with the largest first."""
-    if k is None:
+    if k is None and isinstance(method, Method):
         raise SegmentationError(
             f"{method.title} cannot choose the number of segments. Give a k, or compare several "
             "with a sweep."
         )
-    return fit_each(features, method, [k], seed)[0]
+    return fit_each(features, method, [k or 0], seed)[0]
 
 
 def fit_each(features: Features, method: Method, ks: Sequence[int], seed: int) -> list[Solution]:
     """Each k has its own random numbers, so it comes out the same alone as among others."""
+    if not isinstance(features, Features) or not isinstance(method, Method):
+        raise SegmentationError("Give the result of sg.prepare and a method, such as sg.KMeans().")
     for k in ks:
         _check(features, k)
     if not isinstance(seed, Integral) or seed < 0:

@@ -140,4 +140,4 @@ def _weight_notes(survey: Survey, preparation: Preparation, weights: Floats) -> 
             f"effective base of {effective_base(weights):,.0f}."
         )
     elif unused:
-        yield f"The results are unweighted. If {quoted(unused, 1)} is a survey weight, choose it."
+        yield f"The results are unweighted. If {quoted(unused[:1])} is a survey weight, choose it."

@@ -17,7 +17,14 @@ _DEMOGRAPHIC = re.compile(
 _ASKED = re.compile(r"^(how old|(what is|what's|please \w+) your|in which|where do you live)\b")
 _EARLIER_SEGMENTS = re.compile(r"\b(segment|cluster|truth)\b")
 _FIELDWORK = re.compile(r"\b(duration|progress|finished|status|latitude|longitude|wave)\b")
-_WEIGHT = re.compile(r"^w$|\b(weights?|wgt|wght|wt|wtssall|gewicht|poids|ponderación)\b")
+_WEIGHT = re.compile(
+    r"^w$|\b((p|f|final|sample|survey)?weights?|\w*(wgt|wght)|wt|wtssall|gewicht|poids|ponderación)\b"
+)
+_QUALIFIER = re.compile(
+    r"annual|band|bracket|cat|category|class|code|design|final|group|highest|hh|id|in|level|location"
+    r"|monthly|name|note|num|number|of|post|published|raked|range|resp|respondent|s|sample|sampling"
+    r"|seconds|size|status|survey|total|years|your|birth|d|q|us|eur|usd"
+)
 
 
 class Proposal(NamedTuple):
@@ -95,9 +102,10 @@ def _words(variable: Variable) -> list[str]:
 
 
 def _named(variable: Variable, pattern: re.Pattern[str]) -> bool:
-    """A short heading is a name; the same word inside a statement means nothing."""
+    """Whether the heading says only that: "Age group" does, and "Good for kids" does not."""
     words = _words(variable)
-    return len(words) <= 3 and bool(pattern.search(" ".join(words)))
+    others = [word for word in words if not pattern.search(word)]
+    return len(others) < len(words) and all(map(_QUALIFIER.fullmatch, others))
 
 
 def _is_demographic(variable: Variable) -> bool:

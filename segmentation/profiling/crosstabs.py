@@ -67,7 +67,9 @@ def crosstab(profile: Profile, names: Sequence[str], descriptor: str) -> Crossta
         for figure, (values, show) in figures.items()
     ]
     people = np.append(len(groups), np.bincount(groups, minlength=k))
-    rows.append(("All who answered", "Respondents", people, COUNT))
+    rows.append(("Base", "Respondents", people, COUNT))
+    if features.preparation.weight:
+        rows.append(("", "Weighted", cells.sum(axis=0), COUNT))
     if variable.numeric and len(answers) > 2:
         values = given.to_numpy(dtype=float, copy=True)[:, None]
         means = np.append(
@@ -82,7 +84,7 @@ def crosstab(profile: Profile, names: Sequence[str], descriptor: str) -> Crossta
         dict.fromkeys(columns, tuple(formats)),
         _footnotes(test, bool(features.preparation.weight), descriptor in features.answers),
     )
-    return Crosstab(answers, counts, test, _finding(variable, test), table)
+    return Crosstab(answers, counts, test, _finding(variable, test, counts, answers), table)
 
 
 def chi_square(counts: Floats, base: float) -> ChiSquare | None:
@@ -115,7 +117,9 @@ def _bound(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:.5g}"
 
 
-def _finding(variable: Variable, test: ChiSquare | None) -> str:
+def _finding(
+    variable: Variable, test: ChiSquare | None, counts: Floats, answers: Sequence[str]
+) -> str:
     if test is None:
         return f"“{variable.label}” has too few different answers here to compare the segments."
     if test.p >= 0.05:
@@ -128,7 +132,15 @@ def _finding(variable: Variable, test: ChiSquare | None) -> str:
         else "slightly"
     )
     caution = ", though the counts are too small to be sure" if test.sparse > 0.2 else ""
-    return f"The segments differ {degree} on “{variable.label}”{caution}."
+    total, sizes = counts.sum(axis=1) / counts.sum(), counts.sum(axis=0)
+    expected = np.outer(total, sizes)
+    excess = weighted.ratio(counts - expected, np.sqrt(expected))
+    answer, group = np.unravel_index(np.nanargmax(excess), counts.shape)
+    return (
+        f"The segments differ {degree} on “{variable.label}”{caution}: "
+        f"{counts[answer, group] / sizes[group]:.0%} of segment {group + 1} are "
+        f"“{answers[int(answer)]}”, against {total[answer]:.0%} overall."
+    )
 
 
 def _footnotes(test: ChiSquare | None, is_weighted: bool, in_basis: bool) -> tuple[str, ...]:

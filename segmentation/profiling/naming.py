@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import groupby
 
 from segmentation.core.wording import shorten, unique_names
-from segmentation.profiling.profile import Profile
+from segmentation.profiling.profile import SHOWN_TRAITS, Profile
 
 _FILLERS = frozenset(
     re.findall(
@@ -41,7 +41,9 @@ def proposed_names(profile: Profile) -> list[str]:
 def _name(profile: Profile, group: int, topic: set[str], fuller: bool) -> str:
     z = profile.z[group]
     # What people want names them better than what they reject.
-    traits = sorted(profile.traits(group)[:6], key=lambda i: -round(max(z[i], -0.6 * z[i]), 9))
+    traits = sorted(
+        profile.traits(group)[:SHOWN_TRAITS], key=lambda i: -round(max(z[i], -0.6 * z[i]), 9)
+    )
     if not traits:
         return "Middle of the road"
     traits = traits[: 3 if fuller else 2]
@@ -68,6 +70,7 @@ def _phrase(label: str, topic: set[str]) -> tuple[str, bool]:
     """The key words of a label, and whether the label denies them."""
     if item := re.fullmatch(r".{15,}(?:\[([^\[\]]+)\]| - (.+))", label):  # a grid's stem and item
         label = item[1] or item[2]
+    label = label.replace("_", " ") if re.fullmatch(r"[^\W\d_]+(_[^\W\d_]+)+", label) else label
     words = _words(label)
     if len(words) <= 3 or len(label) <= 20:
         return shorten(label, _LONGEST), False

@@ -15,6 +15,7 @@ from segmentation.numerics import weighted
 from segmentation.preparation import points
 from segmentation.preparation.recipe import as_numbers
 
+SHOWN_TRAITS = 4  # on a card, and so also those that a name can come from
 NOTABLE = 0.25  # standard deviations from the total
 
 

@@ -9,8 +9,8 @@ import pandas as pd
 
 from segmentation.core.record import Bools, Floats, Ints
 from segmentation.core.survey import Variable
+from segmentation.reading.native import cell_text
 from segmentation.reading.numbers import Readings, read_numbers
-from segmentation.reading.sheet import cell_text
 
 # Among numbers these mean "no answer". Among words, "NA" may be North America.
 _NO_ANSWER = ["", "na", "n/a", "n.a", "nan", "null", "-", "--", "?", "#n/a", "#null!", "missing"]
@@ -100,5 +100,8 @@ _WIDE_AND_HIDDEN = {
 
 def _natural(text: str) -> list[Any]:
     """Sorts "Band 2" before "Band 10", and "$9,000" before "$30,000"."""
-    parts = re.split(r"(\d+)", text.lower().replace(",", ""))
+    parts = re.split(
+        r"(\d+)",
+        re.sub(r"^(less than|under|below|up to|<) ?\D*", " ", text.lower().replace(",", "")),
+    )
     return [[part.zfill(20) if at % 2 else part for at, part in enumerate(parts)], text]

@@ -21,7 +21,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 
 def read_delimited(content: bytes, name: str) -> Sheet:
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=2).best()
     text = str(match)
     if match is None or len(_CONTROL.findall(text[:1000])) > 5:
         raise SegmentationError(
@@ -36,11 +36,11 @@ def read_delimited(content: bytes, name: str) -> Sheet:
     start = heading_row(rows, name)
     body, width = text[ends[start] :], max(map(len, rows[start:]))
     cells = None if spaced or body.count('"') % 2 else _regular(body, separator, width)
-    if cells is None:
+    # Where quotes span lines, only a strict reading tells a long answer from swallowed rows.
+    if cells is None or ('"' in body and len(cells) <= body.strip().count("\n")):
         first_line = len(text[: ends[start]].splitlines()) + 1
         cells = _irregular(body, separator, spaced, width, first_line, name)
-    sheet = table(rows[start], cells, sum(map(bool, map(reach, rows[:start]))), name)
-    return sheet._replace(decimal="," if separator == ";" else ".")
+    return table(rows[start], cells, sum(map(bool, map(reach, rows[:start]))), name, separator)
 
 
 def _top_rows(text: str, separator: str, spaced: bool = False) -> tuple[list[list[str]], list[int]]:
@@ -55,18 +55,21 @@ def _top_rows(text: str, separator: str, spaced: bool = False) -> tuple[list[lis
     return rows, ends
 
 
-def _evenness(rows: list[list[str]]) -> float:
-    """The share of rows that have the commonest width, if that makes a table."""
+def _evenness(rows: list[list[str]]) -> tuple[float, int]:
+    """The share of rows that have the commonest width, if that makes a table; then that width.
+
+    Between decimal commas and semicolons, the commas' extra width is seldom in the heading too.
+    """
     rows = [row for row in rows if reach(row)]
     widths = Counter(map(len, reversed(rows)))
     if not widths or (width := widths.most_common(1)[0][0]) == 1:
-        return 0
+        return 0, 0
     if width == 2 and len(rows[0]) == 1:
         # One column of numbers such as 2,5 under its heading, unless a worded pair heads two.
         first = next(row for row in rows if len(row) > 1)
         if not any(map(str.isalpha, "".join(first))):
-            return 0
-    return widths[width] / len(rows)
+            return 0, 0
+    return widths[width] / len(rows), width
 
 
 def _regular(body: str, separator: str, width: int) -> pd.DataFrame | None:

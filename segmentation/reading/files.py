@@ -1,5 +1,6 @@
 """The way in for every kind of source."""
 
+from io import TextIOBase
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
@@ -9,7 +10,8 @@ import pandas as pd
 from segmentation.core.errors import SegmentationError
 from segmentation.core.survey import Survey
 from segmentation.reading.delimited import read_delimited
-from segmentation.reading.sheet import Sheet, native_cells
+from segmentation.reading.native import native_cells
+from segmentation.reading.sheet import Sheet
 from segmentation.reading.variables import typed_survey
 from segmentation.reading.workbook import SIGNATURES, read_workbook
 
@@ -20,6 +22,8 @@ def read(source: str | PathLike[str] | BinaryIO | pd.DataFrame) -> Survey:
         return typed_survey("survey", _from_frame(source))
     if isinstance(source, str | PathLike):
         name, content = Path(source).name, file_bytes(source)
+    elif not hasattr(source, "read") or isinstance(source, TextIOBase):
+        raise SegmentationError("Give a path, a file opened in binary mode or a DataFrame.")
     else:
         name, content = Path(str(getattr(source, "name", "survey"))).name, source.read()
     if not content.strip(b" \t\r\n,;|"):

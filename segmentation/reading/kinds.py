@@ -14,15 +14,15 @@ _YES_NO = {"yes": 1, "y": 1, "true": 1, "no": 0, "n": 0, "false": 0}
 _ID = re.compile(
     r"(?i:^(resp\w*|case|record|customer|user|row|serial)?[ _.]?(id|no|nr|number|#)\.?$"
     r"|[ _.]id$|^id[ _]|uuid|^(respondent|case|record|serial|index)$|^unnamed: 0$"
-    r"|^(zip|post(al)?) ?(code)?$|phone( number| no)?$(?<!\wphone))|[a-z]I[dD]$"
+    r"|^(zip|post(al)?) ?(code)?$|^(tele)?phone( number| no)?$)|[a-z]I[dD]$"
 )
 _DATE = (
     r"(\d{4}[-/.]\d{1,2}[-/.]\d{1,2}|\d{1,2}[-/.]\d{1,2}[-/.](\d{4}|\d{2})"
     r"|\d{1,2}[ -][A-Za-z]{3,9}[ -]\d{2,4}|[A-Za-z]{3,9} \d{1,2},? \d{4})([ T,].*)?"
 )
-_DATE_NAME = re.compile(r"(?i:(^|[ _.])(date|timestamp|datum)($|[ _.]))|[a-z]Date$")
+_DATE_NAME = re.compile(r"(?i:(^|(?<!\bto)[ _.])(date|timestamp|datum)($|[ _.]))|[a-z]Date$")
 _CARRIED = re.compile(r"\D*?(?<![\w.,])([-+]?\d+)(?![\w.,])\D*")
-_OFF_SCALE = re.compile(r"^#|know|refus|applicable|n/a|no answer|not sure")
+_OFF_SCALE = re.compile(r"^#|know|refus|applicable|n/a|no answer|not sure|prefer not")
 
 
 def detect(variable: Variable, cells: Cells) -> Variable:
@@ -72,9 +72,7 @@ def _numeric_kind(variable: Variable, cells: Cells) -> Kind:
         return "binary"
     if _is_id(variable.name, values, people, cells):
         return "id"
-    if (
-        _DATE_NAME.search(variable.name) and values[0] > 20_000
-    ):  # a day's serial number, or 20240131
+    if _DATE_NAME.search(variable.name) and values[0] > 20_000:  # a day number, or 20240131
         return "date"
     on_scale = values[0] >= _LOWEST and values[-1] <= _HIGHEST and np.ptp(values) <= 11
     return "rating" if on_scale else "number"
@@ -84,11 +82,9 @@ def _is_id(name: str, values: Floats, people: int, cells: Cells) -> bool:
     varied = len(values) > people / 2
     if _ID.search(name) and (varied or len(values) > 11):
         return True
-    if values[0] >= 1e9 and len(f"{values[0]:.0f}") == len(
-        f"{values[-1]:.0f}"
-    ):  # a fixed-length key
-        return True
-    if len(values) == people >= 20 and np.ptp(values) < 1.2 * people:  # a running number
+    long_key = values[0] >= 1e11 and len(f"{values[0]:.0f}") == len(f"{values[-1]:.0f}")
+    running = len(values) == people >= 20 and np.ptp(values) < 1.2 * people
+    if long_key or (running and not 10 < values[0] < 100):  # from there, it may be an age
         return True
     return varied and not cells.native and bool(cells.texts.str.fullmatch(r"0\d{2,}").any())
 

@@ -3,8 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,21 +11,23 @@ import pandas as pd
 from segmentation.core.errors import SegmentationError
 from segmentation.core.record import Bools
 from segmentation.core.wording import count, quoted
+from segmentation.reading.footer import footer_start
 
 TOP_ROWS = 200  # enough to see a file's layout
 _NUMBER = re.compile(r"\s*[-+]?\d*[.,]?\d+\s*")
 _RULING = " \t\r\n\xa0-`"
-_SUMMARY = re.compile(
-    r"(grand )?(totals?|sum|mean|average|summe|gesamt|mittelwert|somme|moyenne|suma|promedio):?",
-    re.I,
-)
 
 
 class Sheet(NamedTuple):
     headings: list[str]
     cells: pd.DataFrame  # a column per heading: text, or else numbers or dates as the file had them
     notes: tuple[str, ...] = ()
-    decimal: str = "."  # what the file's form suggests, for numbers that read both ways
+    separator: str = ""
+
+    @property
+    def decimal(self) -> str:
+        """What the file's form suggests, for numbers that read both ways."""
+        return "," if self.separator == ";" else "."
 
 
 def reach(row: Sequence[str]) -> int:
@@ -44,16 +45,22 @@ def heading_row(rows: Sequence[Sequence[str]], name: str) -> int:
         set_off = reaches[at + 1 : at + 2] == [0]
         if far >= width or (far > max(2, width // 2) and not set_off):
             break
-    heading = [cell for cell in rows[at] if cell.strip()]
-    if all(map(_NUMBER.fullmatch, heading)) and not _counts_up(heading):
+    below = next((row for row in rows[at + 1 :] if reach(row)), [])
+    over_numbers = [
+        top for top, cell in zip(rows[at], below, strict=False) if _NUMBER.fullmatch(cell)
+    ]
+    heading = [cell for cell in over_numbers if _NUMBER.fullmatch(cell)]
+    if len(heading) > len(over_numbers) / 2 and not _counts_up(heading, reach(rows[at])):
         raise SegmentationError(
             f"“{name}” starts with numbers ({quoted(heading, 3)}) where the column headings "
-            "should be. Add a row of headings above them."
+            "should be. Add a row of headings above them, with one for every column."
         )
     return at
 
 
-def table(headings: Sequence[str], cells: pd.DataFrame, titles: int, name: str) -> Sheet:
+def table(
+    headings: Sequence[str], cells: pd.DataFrame, titles: int, name: str, separator: str = ""
+) -> Sheet:
     """Keep the respondents: no empty rows or columns, and no row of totals."""
     headings = [*headings, *[""] * (cells.shape[1] - len(headings))]
     if (overflow := _filled(cells.iloc[:, reach(headings) :])).any():
@@ -70,31 +77,16 @@ def table(headings: Sequence[str], cells: pd.DataFrame, titles: int, name: str) 
         if heading.strip() or _filled(cells.iloc[:, [at]]).any()
     ]
     notes = [f"Skipped {count(titles, 'title row')} above the headings."] if titles else []
-    while len(rows) > 1 and (word := _summary_word(cells.iloc[rows[-1]])):
-        notes.append(f"The row “{word}” below the answers is not a respondent, and was skipped.")
-        rows = rows[:-1]
-    kept = cells.iloc[rows if len(rows) < len(cells) else slice(None), columns].reset_index(
-        drop=True
-    )
-    return Sheet([headings[at] for at in columns], kept, tuple(notes))
-
-
-def native_cells(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    """A column of numbers or of dates stays so. Any other becomes text."""
-    column = column.infer_objects()
-    if column.dtype.kind in "iufM":
-        return column
-    if pd.api.types.infer_dtype(column) in ("floating", "integer", "mixed-integer-float"):
-        return column.astype(float)
-    codes, values = pd.factorize(column)
-    texts = pd.array([*map(cell_text, values), ""], dtype="str")
-    return pd.Series(texts.take(codes), index=column.index)
-
-
-def cell_text(cell: object) -> str:
-    if isinstance(cell, float):
-        return repr(float(cell)).removesuffix(".0")
-    return str(cell).removesuffix(" 00:00:00") if isinstance(cell, date) else str(cell)
+    if len(rows) and (empty := rows[-1] + 1 - len(rows)):
+        notes.append(f"Skipped {count(empty, 'empty row')} among the respondents.")
+    kept = cells.iloc[rows if len(rows) < len(cells) else slice(None), columns]
+    sheet = Sheet([headings[at] for at in columns], kept, separator=separator)
+    if (end := footer_start(kept, sheet.decimal)) < len(kept):
+        footer = count(len(kept) - end, "row")
+        notes.append(
+            f"Skipped {footer} at the foot, from the totals under respondent {end:,} down."
+        )
+    return sheet._replace(cells=kept.iloc[:end].reset_index(drop=True), notes=tuple(notes))
 
 
 def _filled(cells: pd.DataFrame) -> Bools:
@@ -110,13 +102,8 @@ def _filled(cells: pd.DataFrame) -> Bools:
     return filled
 
 
-def _counts_up(numbers: Sequence[str]) -> bool:
+def _counts_up(numbers: Sequence[str], columns: int) -> bool:
     """Headings such as 0, 1, 2 or 2023, 2024."""
-    steps = np.diff([float(number.replace(",", ".")) for number in numbers])
-    return len(steps) > 0 and bool((steps == 1).all())
-
-
-def _summary_word(row: "pd.Series[Any]") -> str:
-    """The word of a row that holds "Total", or the like, and then only numbers."""
-    word, *rest = [text for cell in row.dropna() if (text := cell_text(cell).strip())] or [""]
-    return word if _SUMMARY.fullmatch(word) and all(map(_NUMBER.fullmatch, rest)) else ""
+    values = [float(number.replace(",", ".")) for number in numbers]
+    steady = bool((np.diff(values) == 1).all())
+    return steady and (len(values) >= min(max(columns, 2), 3) or 1900 < values[0] < 2100)

@@ -33,8 +33,8 @@ def typed_survey(name: str, sheet: Sheet) -> Survey:
     for each, heading, cells, mark in zip(names, sheet.headings, columns, marks, strict=True):
         blank = Variable(name=each, label=each, heading=heading, kind="text", decimal=mark or usual)
         variables[each], data[each] = _read(detect(blank, cells), cells)
-    if sheet.decimal == "," and not any(marks):
-        _refuse_two_way_points(name, names, columns)
+    if sheet.separator not in ("", ",") and not any(marks):
+        _refuse_two_way_numbers(name, names, columns, usual)
     _refuse_second_heading(name, variables, columns)
     return Survey(name, frame, pd.DataFrame(data, index=frame.index), variables, sheet.notes)
 
@@ -101,14 +101,19 @@ def _notes(variable: Variable, cells: Cells) -> Iterator[str]:
         yield f"“{variable.name}” reads {listing(carried)}."
 
 
-def _refuse_two_way_points(name: str, names: Sequence[str], columns: Sequence[Cells]) -> None:
-    """With semicolons and no other evidence, 1.250 is as likely a thousand as one and a quarter."""
+def _refuse_two_way_numbers(
+    name: str, names: Sequence[str], columns: Sequence[Cells], decimal: str
+) -> None:
+    """With no other evidence, 1.250 among semicolons, or beside 980, could be either number."""
     for column, cells in zip(names, columns, strict=True):
-        if not cells.words.any() and (unclear := cells.readings.point < cells.readings.comma).any():
+        point, comma = cells.readings
+        unclear = np.abs(point - comma) > 0
+        doubt = (decimal == "," and (point < comma).any()) or (point[~unclear] >= 100).any()
+        if unclear.any() and doubt and not cells.words.any():
             raise SegmentationError(
-                f"In “{name}”, the point in {quoted(cells.texts[unclear], 1)} under “{column}” "
-                "could mark decimals or thousands. Save the file as .xlsx, or without thousands "
-                "separators and with decimal commas."
+                f"In “{name}”, the mark in {quoted(cells.texts[unclear], 1)} under “{column}” "
+                "could mean decimals or thousands. Save the file as .xlsx, or without thousands "
+                "separators."
             )
 
 

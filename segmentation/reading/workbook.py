@@ -1,14 +1,14 @@
 """Excel workbooks."""
 
 import io
-from typing import Any
 
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook
 
 from segmentation.core.errors import SegmentationError
 from segmentation.core.wording import quoted
-from segmentation.reading.sheet import TOP_ROWS, Sheet, cell_text, heading_row, native_cells, table
+from segmentation.reading.native import cell_text, native_cells
+from segmentation.reading.sheet import TOP_ROWS, Sheet, heading_row, table
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and xls
 
@@ -30,16 +30,11 @@ def read_workbook(content: bytes, name: str) -> Sheet:
     top = [[cell_text(cell) for cell in row] for row in rows[:TOP_ROWS]]
     start = heading_row(top, name)
     body = pd.DataFrame(rows[start + 1 :], columns=range(len(top[0])), dtype=object)
-    cells = pd.DataFrame({at: _column(column) for at, column in body.items()})
+    cells = pd.DataFrame(
+        {at: native_cells(column.mask(column == "")) for at, column in body.items()}
+    )
     sheet = table(top[start], cells, sum(map(any, top[:start])), name)
     if others := [each for each in book.sheet_names if each != largest.name]:
         note = f"Read the largest sheet, “{largest.name}”, and not {quoted(others)}."
         return sheet._replace(notes=(note, *sheet.notes))
     return sheet
-
-
-def _column(cells: "pd.Series[Any]") -> "pd.Series[Any]":
-    cells = cells.mask(cells == "")
-    if pd.api.types.infer_dtype(cells) in ("date", "datetime"):
-        return cells.astype("datetime64[us]")
-    return native_cells(cells)

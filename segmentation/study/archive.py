@@ -15,10 +15,16 @@ SUFFIX = ".segmentation"
 _MOST_UNZIPPED = 2 * 1024**3
 
 
-def study_from(source: PathLike[str] | BinaryIO) -> Study:
+def study_from(source: str | PathLike[str] | BinaryIO) -> Study:
     """A saved study as it was, or a new one on a survey file."""
-    name = source if isinstance(source, PathLike) else source.name
-    return open_study(source) if PurePath(name).suffix.lower() == SUFFIX else begin(read(source))
+    name = PurePath(source if isinstance(source, str | PathLike) else source.name)
+    if name.suffix.lower() == SUFFIX:
+        return open_study(source)
+    if len((survey := read(source)).data) < 2:
+        raise SegmentationError(
+            f"“{name.name}” has only 1 respondent, and segments need at least 2."
+        )
+    return begin(survey)
 
 
 def study_bytes(study: Study) -> bytes:

@@ -69,7 +69,7 @@ def choose(study: Study, **changes: Any) -> Study:
         basis.discard(preparation.weight or "")
     in_order = tuple(name for name in study.survey.variables if name in basis)
     new = old.replace(preparation=preparation.replace(basis=in_order), **changes)
-    for name in filter(None, [new.label, *new.descriptors]):
+    for name in filter(None, [new.label, preparation.weight, *new.descriptors]):
         study.survey.variable(name)
     if "descriptors" not in changes:
         taken = (*basis.difference(old.preparation.basis), preparation.weight)
@@ -103,6 +103,7 @@ def retype(study: Study, name: str, kind: Kind) -> Study:
     gone = None if variable.analysable else name
     return choose(
         study,
+        filter=None if filtered else preparation.filter,
         basis=[each for each in preparation.basis if each != gone],
         descriptors=[each for each in choices.descriptors if each != gone],
         weight=None if preparation.weight == name and not variable.numeric else preparation.weight,

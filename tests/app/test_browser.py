@@ -19,6 +19,8 @@ def test_the_whole_journey_on_cars(visit, server, shared, expected):
     for attribute in reversed(right["basis"]):
         visitor.choose("Basis", attribute)
     visitor.sees("formed on 6 variables, from 73 respondents")
+    visitor.choose("Label", "Choice")
+    expect(visitor.page.get_by_role("combobox", name="Label")).to_have_value("Choice")
     visitor.click("Next: Method")
     visitor.choose("Linkage", "Average")
     visitor.sees("grouped by Average linkage")

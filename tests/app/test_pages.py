@@ -124,7 +124,12 @@ def test_the_slider_never_refits(monkeypatch):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"\n", "is empty"), (b"a,b\n", "no respondents"), (b"\x89PNG\0\0\0\0\0\0\0", "picture")],
+    [
+        (b"\n", "is empty"),
+        (b"a,b\n", "no respondents"),
+        (b"a,b\n1,2\n", "only 1 respondent"),
+        (b"\x89PNG\0\0\0\0\0\0\0", "picture"),
+    ],
 )
 def test_a_bad_upload_is_explained_and_the_work_stays(content, cause):
     app = App(STATES)

@@ -88,3 +88,8 @@ def test_the_suggestion_finds_planted_segments(k):
 def test_the_suggestion_owns_up_to_noise():
     noise = pd.DataFrame(np.random.default_rng(0).normal(size=(500, 12)))
     assert "no number stands out" in suggest(sg.sweep(features(noise), sg.KMeans(starts=10))).reason
+
+
+def test_the_suggestion_says_when_a_method_only_finds_outliers():
+    noise = features(np.random.default_rng(0).normal(size=(500, 6)))
+    assert "peels off" in suggest(sg.sweep(noise, sg.Hierarchical(linkage="single"))).reason

@@ -120,11 +120,16 @@ def test_never_proposed_for_the_basis():
         "weight": rng.integers(1, 4, 40),
         "comment": [f"a long remark about number {n}" for n in range(40)],
         "always": 3,
+        "finalweight": rng.uniform(50, 900, 40),
         "Household income": rng.integers(1, 6, 40),
         "How old are you?": rng.integers(1, 6, 40),
         "segment": rng.integers(1, 4, 40),
     }
     wanted = {"Price": rng.integers(1, 6, 40), "My age never holds me back": rng.integers(1, 6, 40)}
-    survey = sg.read(pd.DataFrame(others | wanted))
+    wanted |= {
+        item: rng.integers(1, 6, 40) for item in ("Light weight", "Good for kids", "Social status")
+    }
+    survey = sg.read(pd.DataFrame(others | wanted | {"Weight (kg)": rng.uniform(0.5, 1.5, 40)}))
+    assert propose(survey).weight is None
     assert propose(survey).basis == tuple(wanted)
     assert "If “weight” is a survey weight" in sg.prepare(survey).notes[-1]

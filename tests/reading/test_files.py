@@ -51,6 +51,54 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(saved):
     pd.testing.assert_frame_equal(read(saved).data, read(CLEAN).data)
 
 
+@pytest.mark.parametrize(
+    "footer",
+    [
+        'Total,21,"6,000"',
+        "Total,21,6000 / Base: all adults,,",
+        ",21,6000",
+        "Mean,3.5,1000 / SD,1.9,0",
+    ],
+)
+def test_totals_and_what_follows_them_are_not_respondents(footer):
+    survey = read("who,a,b / " + " / ".join(f"p{n},{n},1000" for n in range(1, 7)) + f" / {footer}")
+    assert survey.data["a"].tolist() == [1, 2, 3, 4, 5, 6]
+    assert "at the foot" in survey.notes[0]
+
+
+def test_people_who_answered_average_are_respondents():
+    assert len(read("service,a / Good,1 / Poor,3 / Average,2 / Average,2").data) == 4
+    assert len(read("service,a / Good,1 / Poor,3 / Average,5").data) == 3
+
+
+def test_typed_numbers_are_never_read_with_a_decimal_comma():
+    survey = read(workbook(A=[["a", "b"], [1.125, 1], ["2,5", 0], [3.375, 2]]), "a.xlsx")
+    assert survey.data["a"].tolist() == [1.125, 2.5, 3.375]
+
+
+def test_mixed_cells_keep_their_own_spelling():
+    frame = pd.DataFrame(
+        {"a": [True, 1, [2]], "key": pd.Series([2**62, 2**62 + 1, None], dtype=object)}
+    )
+    assert sg.read(frame).cells.to_numpy().T.tolist() == [
+        ["True", "1", "[2]"],
+        [str(2**62), str(2**62 + 1), ""],
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_a_file_full_of_currency_signs(encoding):
+    assert read(("a,b\n" + "1,£3\n2,4 €\n" * 100).encode(encoding)).data["b"].sum() == 700
+
+
+def test_the_wider_table_wins_a_tie_of_separators():
+    assert list(read("id,Which? (A; B),x / 1,A;B,3 / 2,B;A,4").variables) == [
+        "id",
+        "Which? (A; B)",
+        "x",
+    ]
+
+
 def test_a_clean_file():
     data = read(CLEAN).data
     assert data["name"].tolist() == ["Zoë", "Ben", "Éva", "Dan"]
@@ -117,9 +165,13 @@ def test_a_frame_keeps_its_index_and_is_not_shared():
         (b"a,b\n" + b"1,2\n" * 300 + b"3,4,5\n", "Line 302 .* 3 cells"),
         (b'a,b\n1,x\n2,"open\n3,y\n', "Line 3 .* quotation mark"),
         (b"a;b\n1.250;2\n950;3\n", "decimals or thousands"),
+        (b"a\tb\n1.250\t2\n950\t3\n", "decimals or thousands"),
+        (b"1,10,20,MBA\n2,25,5,MBA\n", "Add a row of headings"),
+        (b"name,q1,\nP0,5,4\nP1,3,2\nP2,1,1\n", "one for every column"),
+        (b'id,c,a\n1,"great,1\n2,ok,2\n3,"bad,3\n4,fine,4\n', "Line 2 .* quotation mark"),
         (b"a,b\nkg,cm\n1,2\n3,4\n5,6\n", "second row of headings"),
     ],
-    ids=range(14),
+    ids=range(18),
 )
 def test_bad_files_are_refused_with_the_cause(content, cause):
     with pytest.raises(sg.SegmentationError, match=cause):
