@@ -107,7 +107,7 @@ def k_means_and_silhouettes(family: str, seed: int) -> Iterator[Race]:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time the kernels beside their peers.")
     parser.add_argument(
-        "--families", nargs="+", choices=planted.FAMILIES, default=["plain", "correlated", "yes_no"]
+        "--families", nargs="+", choices=planted.FAMILIES, default=["plain", "correlated"]
     )
     parser.add_argument("--seed", type=int, default=100)
     options, missed = parser.parse_args(), False
