@@ -115,7 +115,9 @@ def component_map(profile: Profile, names: Sequence[str], label: str | None) -> 
         }
         for item in _spread_out(loadings, tips / (high - low + 1e-9))
     ]
-    return scatter_chart(profile, names, label, axes, lines)
+    room = 0.17 * (high[0] - low[0])  # for the labels at the sides
+    span = [axes[0].values.min() - room, axes[0].values.max() + room]
+    return scatter_chart(profile, names, label, axes, lines).update_xaxes(range=span)
 
 
 def _spread_out(loadings: Floats, places: Floats) -> list[int]:
