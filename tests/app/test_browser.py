@@ -98,7 +98,6 @@ def test_text_appears_as_typed(visit, server):
     visitor.upload("*a* $1$.csv", frame.to_csv(index=False).encode())
     visitor.sees("“*a* $1$.csv” has 30 respondents")
     visitor.go("Variables")
-    visitor.choose("Basis", HOSTILE[0])  # proposed as a descriptor, being income
     for heading in HOSTILE:
         visitor.sees(heading)
     visitor.go("Profile")
