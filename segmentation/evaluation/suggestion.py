@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
+from segmentation.core.record import Bools
 from segmentation.core.solution import Sweep
+from segmentation.numerics.weighted import group_shares
 
 SMALLEST_SHARE = 0.05
 _CLEAR_ELBOW = 1.5  # how many times more a step gains than the next
@@ -25,7 +25,7 @@ def suggest(sweep: Sweep) -> Suggestion:
         return Suggestion(exact[0], f"Try {exact[0]} segments: they hold identical answers.")
     if not bend:
         return Suggestion(min(sweep), f"Try {min(sweep)} segments: too few were fitted to compare.")
-    usable = [k for k in bend if _smallest(sweep, k) >= SMALLEST_SHARE]
+    usable = [k for k in bend if _large_enough(sweep, k).all()]
     if not usable:
         return _all_lopsided(sweep)
     k = max(usable, key=lambda k: round(bend[k], 6))
@@ -45,11 +45,14 @@ def separation(silhouette: float) -> str:
     return "distinct, with some overlap" if silhouette > 0.25 else "overlapping"
 
 
+def _large_enough(sweep: Sweep, k: int) -> Bools:
+    return group_shares(sweep[k].groups, sweep.features.weights) >= SMALLEST_SHARE
+
+
 def _all_lopsided(sweep: Sweep) -> Suggestion:
     """Every k has a sliver: take the fewest segments that split the bulk, if any do."""
-    weights = sweep.features.weights
-    for k, solution in sweep.items():
-        if (np.bincount(solution.groups, weights) / len(weights) >= SMALLEST_SHARE).sum() > 1:
+    for k in sweep:
+        if _large_enough(sweep, k).sum() > 1:
             return Suggestion(
                 k,
                 f"Try {k} segments, the fewest that split the bulk of the people; every number "
@@ -60,8 +63,3 @@ def _all_lopsided(sweep: Sweep) -> Suggestion:
         "No number of segments works here: this method only peels off a few outliers, so set them "
         "aside or choose another method.",
     )
-
-
-def _smallest(sweep: Sweep, k: int) -> float:
-    weights = sweep.features.weights
-    return float(np.bincount(sweep[k].groups, weights).min() / len(weights))

@@ -105,5 +105,5 @@ def _coefficients(solution: Solution) -> tuple[Floats, str]:
     if method.linkage == "ward":
         return np.cumsum(heights**2 / 2), "the running within-cluster sum of squares, as in SPSS"
     squared = method.by_centres and method.distance == "squared_euclidean"
-    distance = method.distance.title().replace("Squared_", "squared ")
-    return heights**2 if squared else heights, f"the {distance} distance at which the clusters join"
+    scale = f"the {method.distance_phrase} at which the clusters join"
+    return heights**2 if squared else heights, scale

@@ -68,9 +68,12 @@ class Hierarchical(Method):
         return "euclidean" if self.by_centres else self.distance
 
     @property
+    def distance_phrase(self) -> str:
+        return self.distance.title().replace("Squared_", "squared ") + " distance"
+
+    @property
     def summary(self) -> str:
-        distance = self.distance.title().replace("Squared_", "squared ")
-        return f"{self.linkage.capitalize()} linkage on {distance} distance"
+        return f"{self.linkage.capitalize()} linkage on {self.distance_phrase}"
 
     def fitter(self, features: Features) -> Fitter:
         distinct = points(features)

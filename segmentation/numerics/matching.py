@@ -5,10 +5,10 @@ import numpy as np
 from segmentation.core.record import Floats, Ints
 
 
-def contingency(rows: Ints, columns: Ints, weights: Floats | None = None) -> Floats:
-    """The weight in each pair of groups, both counted from 0."""
+def contingency(rows: Ints, columns: Ints) -> Floats:
+    """The number in each pair of groups, both counted from 0."""
     height, width = int(rows.max()) + 1, int(columns.max()) + 1
-    cells = np.bincount(rows * width + columns, weights, minlength=height * width)
+    cells = np.bincount(rows * width + columns, minlength=height * width)
     return cells.reshape(height, width).astype(float)
 
 

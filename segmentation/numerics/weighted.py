@@ -21,6 +21,10 @@ def totals(groups: Ints, weights: Floats) -> Floats:
     return np.bincount(groups, weights).astype(float, copy=False)
 
 
+def group_shares(groups: Ints, weights: Floats) -> Floats:
+    return totals(groups, weights) / len(weights)
+
+
 def group_means(values: Floats, weights: Floats, groups: Ints, k: int) -> Floats:
     """The mean of each column in each group, over those who answered."""
     sums, mass = _group_sums(np.ascontiguousarray(values), weights, groups, k)

@@ -53,7 +53,7 @@ class Profile:
 
     @cached_property
     def shares(self) -> Floats:
-        return np.bincount(self.solution.groups, self.features.weights) / len(self.features.rows)
+        return weighted.group_shares(self.solution.groups, self.features.weights)
 
     @cached_property
     def means(self) -> Floats:
