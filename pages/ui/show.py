@@ -11,6 +11,7 @@ from segmentation.core.table import Format, Table
 
 UNDRAWN = "This chart could not be drawn. The rest of the page is not affected."
 _ROW_HEIGHT = 33
+_HEADING_ROOM = 170  # characters across a laptop screen
 # Plotly's logo links to its makers, and its share button would upload the chart to them.
 _TOOLS = {
     "displaylogo": False,
@@ -32,10 +33,11 @@ def chart(name: str, draw: Callable[[], go.Figure]) -> None:
 def table(table: Table, rows: int = 12) -> None:
     """Columns with one format stay numbers, so that they sort as numbers."""
     frame, columns = table.text(), {}
-    many = len(table.formats) > 9  # then headings give way, and show in full on hover
+    # Headings share the page's width, and a shortened one shows in full on hover.
+    room = min(max(_HEADING_ROOM // len(frame.columns), 8), 40)
     for name in frame.columns:
         show, longest = table.formats.get(name), max(map(len, frame[name]), default=0)
-        heading = min(len(name), 13 if many else 40)
+        heading = min(len(name), room)
         width = min(round(6.4 * max(longest, heading)) + 22, 520)
         hint = text.markdown(name) if heading < len(name) else None
         if show is None:
